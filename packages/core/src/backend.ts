@@ -1,0 +1,12 @@
+export { skuaError } from './errors.js';
+export type {
+  Attach,
+  Backend,
+  HostQueues,
+  Injector,
+  Owner,
+  QueueShape,
+  Thief,
+  WorkerQueues,
+} from './shared/queues.js';
+export { NONE } from './shared/queues.js';

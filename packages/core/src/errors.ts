@@ -1,0 +1,36 @@
+export type SkuaErrorCode =
+  | 'ERR_SKUA_AGENT'
+  | 'ERR_SKUA_ASYNC_FORK'
+  | 'ERR_SKUA_BOARD_FULL'
+  | 'ERR_SKUA_CANCELLED'
+  | 'ERR_SKUA_CLOSED'
+  | 'ERR_SKUA_INVALID_ARGUMENT'
+  | 'ERR_SKUA_INVALID_HANDLE'
+  | 'ERR_SKUA_INVALID_OPTION'
+  | 'ERR_SKUA_LIMIT'
+  | 'ERR_SKUA_MODULE_LOAD'
+  | 'ERR_SKUA_NATIVE_MISSING'
+  | 'ERR_SKUA_NO_LOADER'
+  | 'ERR_SKUA_NO_TASK'
+  | 'ERR_SKUA_NOT_A_TASK'
+  | 'ERR_SKUA_NOT_COPYABLE'
+  | 'ERR_SKUA_NOT_SHARED'
+  | 'ERR_SKUA_QUEUE_FULL'
+  | 'ERR_SKUA_REMOTE'
+  | 'ERR_SKUA_TIMEOUT'
+  | 'ERR_SKUA_UNKNOWN_TASK'
+  | 'ERR_SKUA_VERSION_MISMATCH'
+  | 'ERR_SKUA_WORKER_EXIT';
+
+/** An error that Skua raised. Tell them apart by `code`: a class would not survive a trip between threads. */
+export interface SkuaError extends Error {
+  readonly code: SkuaErrorCode;
+}
+
+/** `message` names the task, the cause and the remedy. */
+export function skuaError(code: SkuaErrorCode, message: string, options?: ErrorOptions): SkuaError {
+  const error = Object.assign(new Error(message, options), { code });
+  if (code === 'ERR_SKUA_TIMEOUT') error.name = 'TimeoutError';
+  Error.captureStackTrace(error, skuaError);
+  return error;
+}

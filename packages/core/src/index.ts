@@ -1,0 +1,1 @@
+export type { SkuaError, SkuaErrorCode } from './errors.js';

@@ -1,0 +1,1 @@
+export { skuaError } from './errors.js';
