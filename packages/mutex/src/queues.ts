@@ -1,0 +1,13 @@
+/** The queues on their own, for benchmarks and tests. A pool needs none of this. */
+import type { Backend } from '@skua/core/backend';
+import { createQueues, type QueueOptions } from './host.js';
+import type { Shared } from './worker.js';
+
+declare const WORKER_URL: string;
+
+export type { QueueOptions } from './host.js';
+export { attach, type Shared } from './worker.js';
+
+export function createBackend(options?: QueueOptions): Backend<Shared> {
+  return { name: 'mutex', workerUrl: WORKER_URL, create: (shape) => createQueues(shape, options) };
+}
