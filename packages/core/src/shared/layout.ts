@@ -1,0 +1,127 @@
+/**
+ * The layout of a pool's region: one SharedArrayBuffer, addressed in 32-bit words.
+ *
+ *     pool words | a block per thread | records | heap
+ *
+ * Zeroed memory is a valid empty pool, and a page takes no resident memory until it is touched.
+ */
+
+/** Two cache lines, since processors fetch them in pairs. Words that different threads write stay this far apart. */
+const LINE = 32;
+
+export const MAX_WORKERS = 256;
+/** The thread number of the pool's creator. Workers are numbered from 0. */
+export const HOST = MAX_WORKERS;
+
+/** Bumped after any record is marked cancelled. */
+export const CANCEL_EPOCH = LINE;
+/** Bumped to make every worker review the work it holds. */
+export const AUDIT_EPOCH = LINE + 1;
+export const PARKED_COUNT = 2 * LINE;
+export const JOINER_COUNT = 2 * LINE + 1;
+export const SEARCHER = 3 * LINE;
+/** How much of each zone has been handed out. */
+export const RECORDS_USED = 4 * LINE;
+export const HEAP_USED = 4 * LINE + 1;
+
+/** Offsets in a thread's block. */
+export const Thread = {
+  /** The fork serial at which the worker leaves the fast path. It raises the word; others only clear it. */
+  BEAT: 0,
+  /** The newest record sent to this thread. Anyone pushes; the thread takes. */
+  INBOX: LINE,
+  /** See sleep/README.md. */
+  SLEEP: 2 * LINE,
+  JOIN_SLEEP: 2 * LINE + 1,
+  /** KiB of released buffers that sit unread in the thread's ports. Senders add; the thread clears. */
+  GARBAGE: 2 * LINE + 2,
+  /** See gate.ts. */
+  GATE: 3 * LINE,
+  // The thread alone writes the rest of this line.
+  /** While it waits in a join: the thief's number plus one, and the call that it works for. */
+  WAITING_ON: 3 * LINE + 1,
+  WAITING_ROOT: 3 * LINE + 2,
+  AUDITED: 3 * LINE + 3,
+  /** Calls that hold a slot, and started calls that gave theirs up. */
+  RUNNING: 3 * LINE + 4,
+  PAUSED: 3 * LINE + 5,
+  /** Set while output has not reached the host. */
+  LOGGING: 3 * LINE + 6,
+  /** Doubles, indexed by `Counter`. */
+  COUNTERS: 3 * LINE + 8,
+  /** List heads, one per size class. See free-lists.ts. */
+  FREE: 4 * LINE,
+  RETURNED: 5 * LINE,
+} as const;
+
+export const Counter = { TASKS: 0, STEALS: 1, PARKS: 2, BUSY: 3, BUSY_SINCE: 4 } as const;
+
+const THREAD_WORDS = 6 * LINE;
+
+export function threadBlock(thread: number): number {
+  return 5 * LINE + thread * THREAD_WORDS;
+}
+
+/** Offsets in a record. Its owner fills it in, and whoever holds the claim on it may write the payload. */
+export const Field = {
+  STATE: 0,
+  /** The next record in an inbox, or the next block in a free list. */
+  LINK: 1,
+  KIND: 2,
+  /** The task's position in the module's sorted exports. */
+  TASK: 3,
+  /** The tag of the thread that made the record. */
+  OWNER: 4,
+  /** The call that the work belongs to, and the nearest enclosing record. */
+  ROOT: 5,
+  PARENT: 6,
+  /** The owner's private key for what waits on the record. */
+  SLOT: 7,
+  /** A `Cancel` level. Anyone may raise it while the record is live. */
+  CANCEL: 8,
+  /** A record with arguments that many records have in common. */
+  CONSTANT: 9,
+  FORMAT: 10,
+  LENGTH: 11,
+  INLINE: 12,
+  /** In place of an inline payload: where its heap block is, and whose. */
+  BLOCK: 12,
+  BLOCK_HOME: 13,
+} as const;
+
+export const RECORD_WORDS = LINE;
+export const INLINE_BYTES = (RECORD_WORDS - Field.INLINE) * 4;
+export const INDEX_BITS = 22;
+export const RECORDS_START = threadBlock(HOST + 1);
+/** Index 0 is unused, so that no id is `NONE`. */
+export const MAX_RECORDS = 2 ** INDEX_BITS - 1;
+
+export const HEAP_START = RECORDS_START + (MAX_RECORDS + 1) * RECORD_WORDS;
+export const REGION_BYTES = 2 ** 30;
+export const HEAP_WORDS = REGION_BYTES / 4 - HEAP_START;
+
+/** The injector's lanes: one per priority, and one for forks and spawns that left a worker's own queues. */
+export const Lane = { HIGH: 0, NORMAL: 1, LOW: 2, OVERFLOW: 3 } as const;
+export const CALL_LANES = (1 << Lane.HIGH) | (1 << Lane.NORMAL) | (1 << Lane.LOW);
+export const OVERFLOW_LANE = 1 << Lane.OVERFLOW;
+
+export const QUEUE_SHAPE = {
+  lanes: 4,
+  laneCapacity: 2 ** 20,
+  dequeCapacity: 2 ** 16,
+  fifoCapacity: 256,
+} as const;
+
+const THREAD_BITS = 9;
+const INCARNATIONS = 2 ** 11;
+
+/** A tag tells a worker from those that had its number before it. It fits in 20 bits and is never 0. */
+export function makeTag(thread: number, incarnation: number): number {
+  return (((incarnation % (INCARNATIONS - 1)) + 1) << THREAD_BITS) | thread;
+}
+
+export function threadOf(tag: number): number {
+  return tag & ((1 << THREAD_BITS) - 1);
+}
+
+export const HOST_TAG = makeTag(HOST, 0);

@@ -1,0 +1,283 @@
+import { skuaError } from '../errors.js';
+import { Bytes, decode, type Encoded, encode, encodeArguments, encodeThrown } from '../values/codec.js';
+import type { Courier, Loan } from './courier.js';
+import { MAX_BLOCK_BYTES, sizeClassOf } from './free-lists.js';
+import { Field, INLINE_BYTES, threadOf } from './layout.js';
+import { addressOf, type Records } from './records.js';
+
+/**
+ * A record's FORMAT word is tickets:27 | lent:1 | failed:1 | format:3. Encoded data is the tickets of its
+ * attachments, as doubles, and then LENGTH bytes.
+ */
+const Format = {
+  /** Also the value `undefined`. */
+  EMPTY: 0,
+  NUMBER: 1,
+  /** LENGTH arguments, all numbers. */
+  NUMBERS: 2,
+  INLINE: 3,
+  BLOCK: 4,
+  /** Too large for the heap, or the heap is full: in a buffer of its own, whose ticket is inline. */
+  BUFFER: 5,
+} as const;
+const FORMAT_MASK = 7;
+const FAILED = 8;
+/** The tickets are loans that the record's owner has pinned, not gifts. */
+const LENT = 16;
+const TICKETS_SHIFT = 5;
+
+const INLINE_NUMBERS = INLINE_BYTES / 8;
+const MAX_PAYLOAD_BYTES = 2 ** 31 - 1;
+const NO_ATTACHMENTS: readonly object[] = [];
+
+/** The loans that came with a record's arguments, and their tickets. The owner holds them until the result is in. */
+export type Borrowed = ReadonlyMap<object, number>;
+
+/** Writes and reads the value that a record carries: first its arguments, then its result. */
+export class Payloads {
+  /** What the last `read` borrowed. The reader takes it from here. */
+  borrowed: Borrowed | undefined;
+  readonly #records: Records;
+  readonly #courier: Courier;
+  readonly #words: Int32Array;
+  readonly #doubles: Float64Array;
+  readonly #bytes: Bytes;
+  readonly #pins = new Map<number, Loan[]>();
+
+  constructor(records: Records, courier: Courier) {
+    this.#records = records;
+    this.#courier = courier;
+    this.#words = records.words;
+    this.#doubles = new Float64Array(records.words.buffer);
+    this.#bytes = new Bytes(records.words.buffer);
+  }
+
+  /** Writes arguments that are all numbers, or says that they are not. */
+  writeNumbers(id: number, args: readonly unknown[]): boolean {
+    const count = args.length;
+    if (count > INLINE_NUMBERS) return false;
+    const at = addressOf(id);
+    const first = (at + Field.INLINE) >> 1;
+    for (let i = 0; i < count; i++) {
+      const value = args[i];
+      if (typeof value !== 'number') return false;
+      this.#doubles[first + i] = value;
+    }
+    this.#words[at + Field.FORMAT] = Format.NUMBERS;
+    this.#words[at + Field.LENGTH] = count;
+    return true;
+  }
+
+  writeArguments(id: number, args: readonly unknown[]): void {
+    if (!this.writeNumbers(id, args)) this.writeLent(id, encodeArguments(args));
+  }
+
+  /** Writes a value that any worker may read. `moved` maps its transferred attachments to what they became. */
+  writeLent(id: number, encoded: Encoded, moved?: ReadonlyMap<object, object>): void {
+    this.#write(id, encoded, LENT, (object, once) => {
+      const detached = moved?.get(object);
+      const loan = detached === undefined ? this.#courier.lend(object, once) : this.#courier.hold(detached);
+      const pins = this.#pins.get(id);
+      if (pins === undefined) this.#pins.set(id, [loan]);
+      else pins.push(loan);
+      return loan.ticket;
+    });
+  }
+
+  /** Writes a value for the thread `reader` alone. */
+  writeResult(
+    id: number,
+    value: unknown,
+    reader: number,
+    borrowed?: Borrowed,
+    moved?: readonly object[],
+  ): void {
+    const at = addressOf(id);
+    if (typeof value === 'number') {
+      this.#doubles[(at + Field.INLINE) >> 1] = value;
+      this.#words[at + Field.FORMAT] = Format.NUMBER;
+    } else if (value !== undefined) {
+      this.writeGiven(id, encode(value, moved), reader, borrowed, moved);
+    }
+  }
+
+  writeGiven(
+    id: number,
+    encoded: Encoded,
+    reader: number,
+    borrowed?: Borrowed,
+    moved?: readonly object[],
+  ): void {
+    this.#write(id, encoded, 0, (object) => {
+      const ticket = borrowed?.get(object);
+      return ticket ?? this.#courier.give(reader, object, moved?.includes(object) ?? false);
+    });
+  }
+
+  /** Replaces whatever the record holds. */
+  writeFailure(id: number, thrown: unknown, reader: number): void {
+    this.discard(id);
+    this.writeGiven(id, encodeThrown(thrown), reader);
+    this.#words[addressOf(id) + Field.FORMAT]! |= FAILED;
+  }
+
+  isFailure(id: number): boolean {
+    return (this.#records.get(id, Field.FORMAT) & FAILED) !== 0;
+  }
+
+  /** The ticket of an attachment that this thread needs in order to read the record and lacks, or 0. */
+  missing(id: number): number {
+    const at = addressOf(id);
+    const format = this.#words[at + Field.FORMAT]!;
+    if (format >> TICKETS_SHIFT === 0 && (format & FORMAT_MASK) !== Format.BUFFER) return 0;
+    return this.#tickets(at, format).find((ticket) => this.#courier.peek(ticket) === undefined) ?? 0;
+  }
+
+  /** Reads the value and empties the record. */
+  take(id: number): unknown {
+    try {
+      return this.read(id);
+    } finally {
+      this.#clear(addressOf(id));
+    }
+  }
+
+  read(id: number): unknown {
+    const at = addressOf(id);
+    const format = this.#words[at + Field.FORMAT]!;
+    const first = (at + Field.INLINE) >> 1;
+    switch (format & FORMAT_MASK) {
+      case Format.EMPTY:
+        return undefined;
+      case Format.NUMBER:
+        return this.#doubles[first];
+      case Format.NUMBERS: {
+        // Starting from a non-number keeps V8 from making an array of doubles, whose integers reach the task boxed.
+        const args: unknown[] = [undefined];
+        const count = this.#words[at + Field.LENGTH]!;
+        if (count === 0) return [];
+        for (let i = 0; i < count; i++) args[i] = this.#doubles[first + i];
+        return args;
+      }
+      default:
+        return this.#decode(at, format);
+    }
+  }
+
+  /** Empties the record unread. */
+  discard(id: number): void {
+    const at = addressOf(id);
+    const format = this.#words[at + Field.FORMAT]!;
+    if ((format & FORMAT_MASK) >= Format.INLINE && (format & LENT) === 0) {
+      for (const ticket of this.#tickets(at, format)) this.#courier.redeem(ticket);
+    }
+    this.#clear(at);
+  }
+
+  /** Frees the record with whatever it holds. */
+  dispose(id: number): void {
+    if (this.#records.get(id, Field.FORMAT) !== Format.EMPTY) this.discard(id);
+    if (this.#pins.size > 0) {
+      for (const loan of this.#pins.get(id) ?? []) this.#courier.unpin(loan);
+      this.#pins.delete(id);
+    }
+    this.#records.free(id);
+  }
+
+  #write(
+    id: number,
+    encoded: Encoded,
+    flags: number,
+    ticketFor: (object: object, once: boolean) => number,
+  ): void {
+    const words = this.#words;
+    const at = addressOf(id);
+    const { attachments, byteLength } = encoded;
+    const header = attachments.length * 8;
+    const size = header + byteLength;
+    let start = at + Field.INLINE;
+    let format: number = Format.INLINE;
+    if (size > INLINE_BYTES) {
+      start = size > MAX_BLOCK_BYTES ? 0 : this.#records.lists.allocate(sizeClassOf(size));
+      format = start === 0 ? Format.BUFFER : Format.BLOCK;
+      words[at + Field.BLOCK] = start;
+      words[at + Field.BLOCK_HOME] = threadOf(this.#records.tag);
+    }
+    let doubles = this.#doubles;
+    if (format === Format.BUFFER) {
+      const buffer = allocateBuffer(size);
+      doubles = new Float64Array(buffer, 0, attachments.length);
+      encoded.writeTo(new Bytes(buffer), header);
+      for (let i = 0; i < attachments.length; i++) doubles[i] = ticketFor(attachments[i]!, false);
+      this.#doubles[(at + Field.INLINE) >> 1] = ticketFor(buffer, true);
+    } else {
+      encoded.writeTo(this.#bytes, start * 4 + header);
+      for (let i = 0; i < attachments.length; i++)
+        doubles[(start >> 1) + i] = ticketFor(attachments[i]!, false);
+    }
+    words[at + Field.LENGTH] = byteLength;
+    words[at + Field.FORMAT] = (attachments.length << TICKETS_SHIFT) | flags | format;
+  }
+
+  /** Where the data is in the region, in words. */
+  #start(at: number, format: number): number {
+    return (format & FORMAT_MASK) === Format.BLOCK ? this.#words[at + Field.BLOCK]! : at + Field.INLINE;
+  }
+
+  /** The attachments' tickets, followed for a BUFFER payload by the buffer's own. */
+  #tickets(at: number, format: number): number[] {
+    const count = format >> TICKETS_SHIFT;
+    const first = this.#start(at, format) >> 1;
+    if ((format & FORMAT_MASK) === Format.BUFFER) {
+      const own = this.#doubles[first]!;
+      const buffer = this.#courier.peek(own) as SharedArrayBuffer | undefined;
+      return buffer === undefined ? [own] : [...new Float64Array(buffer, 0, count), own];
+    }
+    const tickets: number[] = [];
+    for (let i = 0; i < count; i++) tickets.push(this.#doubles[first + i]!);
+    return tickets;
+  }
+
+  #decode(at: number, format: number): unknown {
+    const length = this.#words[at + Field.LENGTH]!;
+    const header = (format >> TICKETS_SHIFT) * 8;
+    const separate = (format & FORMAT_MASK) === Format.BUFFER;
+    const offset = this.#start(at, format) * 4 + header;
+    if (header === 0 && !separate) return decode(this.#bytes, offset, length, NO_ATTACHMENTS);
+
+    const tickets = this.#tickets(at, format);
+    const objects = tickets.map((ticket) => this.#courier.redeem(ticket) ?? lost());
+    const value = separate
+      ? decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects)
+      : decode(this.#bytes, offset, length, objects);
+    if ((format & LENT) !== 0) {
+      const borrowed = new Map<object, number>();
+      for (let i = 0; i < objects.length; i++) {
+        if (this.#courier.isLoan(tickets[i]!)) borrowed.set(objects[i]!, tickets[i]!);
+      }
+      this.borrowed = borrowed;
+    }
+    return value;
+  }
+
+  #clear(at: number): void {
+    const words = this.#words;
+    const format = words[at + Field.FORMAT]!;
+    words[at + Field.FORMAT] = Format.EMPTY;
+    if ((format & FORMAT_MASK) !== Format.BLOCK) return;
+    const size = (format >> TICKETS_SHIFT) * 8 + words[at + Field.LENGTH]!;
+    this.#records.lists.free(words[at + Field.BLOCK]!, sizeClassOf(size), words[at + Field.BLOCK_HOME]!);
+  }
+}
+
+function allocateBuffer(size: number): SharedArrayBuffer {
+  if (size <= MAX_PAYLOAD_BYTES) return new SharedArrayBuffer(size);
+  throw skuaError(
+    'ERR_SKUA_LIMIT',
+    `A value takes ${size} bytes, and the limit is 2 GiB. Pass it in a sharedArray, which is not copied.`,
+  );
+}
+
+function lost(): never {
+  throw skuaError('ERR_SKUA_WORKER_EXIT', 'A shared buffer was lost with the worker that was sending it.');
+}
