@@ -1,0 +1,232 @@
+import { skuaError } from '../errors.js';
+import { Bytes, roundUpToEight } from './bytes.js';
+import { makeError, setErrorField } from './error-parts.js';
+import { ObjectList } from './identities.js';
+import { defineField, emptyContainer, type Properties } from './kinds.js';
+import { NO_ATTACHMENTS } from './output.js';
+import { type ReadShape, readShape } from './shapes.js';
+import { shortWords, unpackShort } from './short-strings.js';
+import * as Tag from './tags.js';
+import { cloneBuffer, cloneView, makeView } from './views.js';
+
+const NO_BYTES = new Bytes(new ArrayBuffer(0));
+
+/** Rebuilds what a `Writer` wrote. */
+export class Reader {
+  #source = NO_BYTES;
+  #words = NO_BYTES.words;
+  /** In words. */
+  #position = 0;
+  /** In bytes: the start of the span read last. */
+  #spanStart = 0;
+  #attachments = NO_ATTACHMENTS;
+  readonly #seen = new ObjectList();
+  readonly #shapes = new ObjectList();
+  #postponed: object[] = [];
+
+  read(source: Bytes, offset: number, byteLength: number, attachments: readonly object[]): unknown {
+    this.#source = source;
+    this.#words = source.words;
+    this.#position = offset >>> 2;
+    this.#spanStart = offset + byteLength;
+    this.#attachments = attachments;
+    const value = this.#root();
+    this.#shapes.truncate(0);
+    this.#source = NO_BYTES;
+    this.#words = NO_BYTES.words;
+    this.#attachments = NO_ATTACHMENTS;
+    return value;
+  }
+
+  #word(): number {
+    return this.#words[this.#position++]!;
+  }
+
+  #root(): unknown {
+    const value = this.#value();
+    if (this.#seen.size > 0) {
+      if (this.#postponed.length > 0) this.#readPostponed();
+      this.#seen.truncate(0);
+    }
+    return value;
+  }
+
+  #readPostponed(): void {
+    for (const container of this.#postponed) this.#contents(this.#word(), container);
+    this.#postponed = [];
+  }
+
+  /** Small enough to be inlined, which keeps numbers unboxed. */
+  #value(): unknown {
+    const head = this.#word();
+    if (head & 1) return head >> 1;
+    if (head !== Tag.DOUBLE) return this.#tagged(head);
+    this.#position += 2;
+    return this.#source.data.getFloat64((this.#position - 2) * 4, true);
+  }
+
+  #tagged(head: number): unknown {
+    const operand = head >>> Tag.BITS;
+    switch (head & Tag.MASK) {
+      case Tag.SHORT_STRING: {
+        const start = this.#position;
+        this.#position += shortWords(operand);
+        return unpackShort(this.#words, start, operand);
+      }
+      case Tag.KNOWN_SHAPE:
+      case Tag.NEW_SHAPE:
+        return this.#record(head, this.#seen.add({}));
+      case Tag.TUPLE:
+        return this.#elements(new Array(this.#word()));
+      case Tag.ARRAY:
+        return this.#elements(this.#seen.add(new Array(this.#word())));
+      case Tag.TRUE:
+        return true;
+      case Tag.FALSE:
+        return false;
+      case Tag.NULL:
+        return null;
+      case Tag.UNDEFINED:
+        return undefined;
+      case Tag.LATIN1:
+      case Tag.UTF16: {
+        const byteLength = this.#word();
+        const start = this.#run(byteLength);
+        const { octets } = this.#source;
+        const end = start + byteLength;
+        return head === Tag.LATIN1 ? octets.latin1Slice(start, end) : octets.ucs2Slice(start, end);
+      }
+      case Tag.SEEN:
+        return this.#seen.items[operand];
+      case Tag.LIST:
+        return this.#list();
+      case Tag.BIGINT64:
+        this.#position += 2;
+        return this.#source.data.getBigInt64((this.#position - 2) * 4, true);
+      case Tag.BIGINT:
+        return BigInt(`0x${this.#value()}`) * (operand === 1 ? -1n : 1n);
+      case Tag.DICTIONARY:
+        return this.#contents(head, this.#seen.add({}));
+      case Tag.IRREGULAR_ARRAY:
+        return this.#contents(head, this.#seen.add([]));
+      case Tag.MAP:
+        return this.#contents(head, this.#seen.add(new Map()));
+      case Tag.SET:
+        return this.#contents(head, this.#seen.add(new Set()));
+      case Tag.ERROR: {
+        const error = makeError({ type: operand, name: this.#string(), message: this.#string() });
+        return this.#contents(this.#word(), this.#seen.add(error));
+      }
+      case Tag.LATER:
+        return this.#contents(head, this.#seen.add(emptyContainer(operand)));
+      default:
+        return this.#seen.add(this.#leaf(head & Tag.MASK, operand));
+    }
+  }
+
+  #leaf(tag: number, operand: number): object {
+    switch (tag) {
+      case Tag.ATTACHED_VIEW: {
+        const buffer = this.#attachments[this.#word()] as ArrayBufferLike;
+        return makeView(operand, buffer, this.#value() as number, this.#value() as number | undefined);
+      }
+      case Tag.VIEW:
+        return cloneView(operand, this.#bytes());
+      case Tag.DATE:
+        return new Date(this.#value() as number);
+      case Tag.ATTACHMENT:
+        return this.#attachments[operand]!;
+      case Tag.ARRAY_BUFFER: {
+        const maxByteLength = this.#value() as number | undefined;
+        return cloneBuffer(this.#bytes(), maxByteLength);
+      }
+      case Tag.REGEXP:
+        return new RegExp(this.#string(), this.#string());
+      case Tag.BOXED:
+        return Object(this.#value());
+      default:
+        throw skuaError('ERR_SKUA_INVALID_ARGUMENT', 'These bytes are not a value that Skua encoded.');
+    }
+  }
+
+  /** Fills a container that exists already, so that its contents can refer to it. */
+  #contents(head: number, container: object): object {
+    switch (head & Tag.MASK) {
+      case Tag.KNOWN_SHAPE:
+      case Tag.NEW_SHAPE:
+        return this.#record(head, container as Properties);
+      case Tag.ARRAY:
+        (container as unknown[]).length = this.#word();
+        return this.#elements(container as unknown[]);
+      case Tag.IRREGULAR_ARRAY:
+        (container as unknown[]).length = this.#word() >>> 0;
+        return this.#contents(Tag.DICTIONARY, container);
+      case Tag.DICTIONARY:
+        for (let n = this.#word(); n > 0; n--) defineField(container, this.#string(), this.#value(), true);
+        break;
+      case Tag.MAP:
+        for (let n = this.#word(); n > 0; n -= 2) {
+          (container as Map<unknown, unknown>).set(this.#value(), this.#value());
+        }
+        break;
+      case Tag.SET:
+        for (let n = this.#word(); n > 0; n--) (container as Set<unknown>).add(this.#value());
+        break;
+      case Tag.FIELDS:
+        for (let n = this.#word(); n > 0; n--) {
+          const enumerable = this.#word() === Tag.TRUE;
+          setErrorField(container, this.#string(), this.#value(), enumerable);
+        }
+        break;
+      case Tag.LATER:
+        this.#postponed.push(container);
+    }
+    return container;
+  }
+
+  #record(head: number, record: Properties): Properties {
+    const operand = head >>> Tag.BITS;
+    let shape: ReadShape;
+    if ((head & Tag.MASK) === Tag.KNOWN_SHAPE) {
+      shape = this.#shapes.items[operand] as ReadShape;
+    } else {
+      shape = this.#shapes.add(readShape(this.#words, this.#position, operand));
+      this.#position += operand;
+    }
+    const { keys } = shape;
+    for (let i = 0; i < keys.length; i++) record[keys[i]!] = this.#value();
+    return record;
+  }
+
+  #elements(array: unknown[]): unknown[] {
+    for (let i = 0, { length } = array; i < length; i++) array[i] = this.#value();
+    return array;
+  }
+
+  #list(): unknown[] {
+    const list = new Array<unknown>(this.#word());
+    for (let i = 0; i < list.length; i++) list[i] = this.#root();
+    return list;
+  }
+
+  #string(): string {
+    return this.#tagged(this.#word()) as string;
+  }
+
+  /** The source's own bytes, not a copy. */
+  #bytes(): Uint8Array {
+    const byteLength = this.#word();
+    return new Uint8Array(this.#source.buffer, this.#run(byteLength), byteLength);
+  }
+
+  /** Steps over a run and returns its byte offset. */
+  #run(byteLength: number): number {
+    if (byteLength >= Tag.SPAN_BYTES) {
+      this.#spanStart -= roundUpToEight(byteLength);
+      return this.#spanStart;
+    }
+    const start = this.#position * 4;
+    this.#position += (byteLength + 3) >> 2;
+    return start;
+  }
+}
