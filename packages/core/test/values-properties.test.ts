@@ -19,6 +19,12 @@ const anything = fc.anything({
   values: [
     text,
     fc.double(),
+    fc
+      .tuple(
+        fc.oneof(fc.integer(), fc.double(), text),
+        fc.constantFrom(1, -0, 0.5, 2 ** 31, 'odd', undefined),
+      )
+      .map(([usual, other]) => new Array(200).fill(usual).with(100, other)),
     fc.integer(),
     fc.maxSafeInteger(),
     fc.bigInt(),

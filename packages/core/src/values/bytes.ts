@@ -34,7 +34,10 @@ export function copyBytes(source: Uint8Array, target: Buffer, offset: number): v
 /** A copy that has an `ArrayBuffer` to itself. */
 export function cloneBytes(source: Uint8Array): Uint8Array<ArrayBuffer> {
   if (source.length < NATIVE_COPY_BYTES) return new Uint8Array(source);
-  return Buffer.allocUnsafeSlow(source.length).fill(source);
+  // Skips zeroing.
+  const clone = Buffer.allocUnsafeSlow(source.length);
+  clone.set(source);
+  return clone;
 }
 
 export function roundUpToEight(size: number): number {

@@ -1,7 +1,10 @@
 import { forEachField, headOf, makeError, setErrorField } from './error-parts.js';
 import { Identities, ObjectList } from './identities.js';
 import * as Kind from './kinds.js';
+import { widthOf } from './numbers.js';
+import { defineField, elementsOf, type Properties, valuesOf } from './properties.js';
 import { Refusal } from './refusal.js';
+import { shapeToWrite } from './shapes.js';
 import { RECURSION_DEPTH } from './tags.js';
 import * as views from './views.js';
 
@@ -78,6 +81,11 @@ export class Cloner {
     if (number >= 0) return this.#clones.items[number]!;
     const kind = Kind.kindOf(source);
     if (kind > Kind.LAST_CONTAINER) return this.#clones.add(cloneLeaf(source, kind));
+    const elements =
+      kind === Kind.ARRAY && depth < RECURSION_DEPTH ? elementsOf(source as unknown[]) : undefined;
+    if (elements !== undefined) {
+      return this.#inPlace(this.#clones.add(elements === source ? [...elements] : elements), depth + 1);
+    }
     const clone = kind === Kind.ERROR ? makeError(headOf(source)) : Kind.emptyContainer(kind);
     this.#clones.add(clone);
     if (depth < RECURSION_DEPTH) this.#fill(source, clone, kind, depth + 1);
@@ -86,26 +94,28 @@ export class Cloner {
   }
 
   #fill(source: object, clone: object, kind: number, depth: number): void {
-    if (kind === Kind.RECORD) this.#properties(source, clone, depth);
-    else if (kind === Kind.ARRAY) this.#array(source as unknown[], clone as unknown[], depth);
+    if (kind === Kind.ARRAY) (clone as unknown[]).length = (source as unknown[]).length;
+    if (kind === Kind.RECORD || kind === Kind.ARRAY) this.#properties(source, clone as Properties, depth);
     else if (kind === Kind.ERROR) this.#errorFields(source, clone, depth);
     else this.#members(Kind.membersOf(source, kind), clone, depth);
   }
 
-  #properties(source: object, clone: object, depth: number): void {
-    for (const key of Object.keys(source)) {
-      Kind.defineField(clone, key, this.#value((source as Kind.Properties)[key], depth), true);
+  #properties(source: object, clone: Properties, depth: number): void {
+    const keys = Object.keys(source);
+    const values = valuesOf(source, keys);
+    const assignable = !Array.isArray(source) && shapeToWrite(keys) !== undefined;
+    for (let i = 0; i < keys.length; i++) {
+      const value = this.#value(values[i], depth);
+      if (assignable) clone[keys[i]!] = value;
+      else defineField(clone, keys[i]!, value, true);
     }
   }
 
-  #array(source: unknown[], clone: unknown[], depth: number): void {
-    const elements = Kind.elementsOf(source);
-    if (elements === undefined) {
-      clone.length = source.length;
-      this.#properties(source, clone, depth);
-    } else {
-      for (let i = 0; i < elements.length; i++) clone[i] = this.#value(elements[i], depth);
-    }
+  /** Turns a snapshot of an array into its clone. */
+  #inPlace(elements: unknown[], depth: number): unknown[] {
+    if (widthOf(elements) > 0) return elements;
+    for (let i = 0; i < elements.length; i++) elements[i] = this.#value(elements[i], depth);
+    return elements;
   }
 
   #members(members: readonly unknown[], clone: object, depth: number): void {

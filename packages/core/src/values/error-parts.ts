@@ -1,7 +1,7 @@
 // Takes errors apart and puts them together again. Nothing here throws, whatever the error's getters do.
 import { types } from 'node:util';
 import { skuaError } from '../errors.js';
-import { defineField } from './kinds.js';
+import { defineField } from './properties.js';
 
 /** Absent under `--jitless`. */
 const wasm: Record<string, ErrorConstructor> = Reflect.get(globalThis, 'WebAssembly') ?? {};

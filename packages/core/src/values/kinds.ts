@@ -18,14 +18,12 @@ export const SHARED_BUFFER = 10;
 /** Its state is out of JavaScript's reach: only the platform can copy it, if anything can. */
 export const HOST = 11;
 
-export type Properties = Record<string, unknown>;
-
-const { isProxy } = types;
+const { isDate, isProxy } = types;
 
 const BRANDS = new Map<number, (value: object) => boolean>([
   [MAP, types.isMap],
   [SET, types.isSet],
-  [DATE, types.isDate],
+  [DATE, isDate],
   [ERROR, (value) => value instanceof Error || types.isNativeError(value)],
   [REGEXP, types.isRegExp],
   [ARRAY_BUFFER, types.isArrayBuffer],
@@ -39,19 +37,18 @@ export function kindOf(value: object): number {
   if (isProxy(value)) return HOST;
   if (Array.isArray(value)) return ARRAY;
   if (ArrayBuffer.isView(value)) return VIEW;
-  // Two cached loads, where `getPrototypeOf` would call into the runtime.
-  if (value.constructor === Object && !(Symbol.toStringTag in value)) return RECORD;
-  return kindOfInstance(value);
+  const prototype: object | null = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype) return RECORD;
+  return prototype === Date.prototype && isDate(value) ? DATE : kindOfInstance(value, prototype);
 }
 
-function kindOfInstance(value: object): number {
-  const prototype: object | null = Object.getPrototypeOf(value);
+function kindOfInstance(value: object, prototype: object | null): number {
   if (prototype === null) return types.isModuleNamespaceObject(value) ? HOST : RECORD;
   const known = kindByPrototype.get(prototype);
   if (known === RECORD || (known !== undefined && BRANDS.get(known)!(value))) return known;
   let kind = [...BRANDS].find(([, hasBrand]) => hasBrand(value))?.[0];
   kind ??= descendsFromPlatform(prototype) || wrapsHandle(value) ? HOST : RECORD;
-  if (kind !== HOST && prototype !== Object.prototype) kindByPrototype.set(prototype, kind);
+  if (kind !== HOST) kindByPrototype.set(prototype, kind);
   return kind;
 }
 
@@ -115,20 +112,4 @@ export function membersOf(collection: object, kind: number): unknown[] {
   const members: unknown[] = [];
   Map.prototype.forEach.call(collection, (value, key) => members.push(key, value));
   return members;
-}
-
-/** A snapshot of an array's elements, or `undefined` if it has holes or named properties. */
-export function elementsOf(array: readonly unknown[]): unknown[] | undefined {
-  // Unlike `Object.keys`, this makes no string for each index.
-  const values = Object.values(array);
-  if (values.length !== array.length) return undefined;
-  // As many named properties as holes would give the same count.
-  if (array.includes(undefined) && Object.keys(array).at(-1) !== `${array.length - 1}`) return undefined;
-  return values;
-}
-
-export function defineField(target: object, key: string, value: unknown, enumerable: boolean): void {
-  // Assigning to an inherited key such as `__proto__` would run its setter.
-  if (enumerable && !(key in target)) (target as Properties)[key] = value;
-  else Object.defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
 }

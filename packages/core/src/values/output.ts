@@ -1,6 +1,7 @@
 import { skuaError } from '../errors.js';
 import { Bytes, cloneBytes, copyBytes, roundUpToEight } from './bytes.js';
 import { Identities } from './identities.js';
+import { writeNumbers } from './numbers.js';
 import { packShort } from './short-strings.js';
 import * as Tag from './tags.js';
 
@@ -16,8 +17,6 @@ export interface Encoded {
 interface Span {
   readonly content: string | Uint8Array;
   readonly byteLength: number;
-  /** How far before the end of the message it starts. */
-  readonly distance: number;
 }
 
 export const NO_ATTACHMENTS: readonly object[] = Object.freeze([]);
@@ -27,6 +26,10 @@ const RETAINED_BYTES = 2 ** 20;
 const MAX_BYTES = 2 ** 31 - 8;
 /** Up to here a loop beats making a view to copy from. */
 const LOOP_WORDS = 96;
+/** Past this many words a message is taken to hold many strings, which are cheaper to convert in bundles. */
+const BUNDLING_WORDS = 128;
+/** Small, because a decoded string may keep its whole bundle alive. */
+const BUNDLE_LENGTH = 2048;
 /** V8 answers this without a scan for a string that it stores one byte to a character. */
 const BEYOND_LATIN1 = /[\u0100-\uffff]/;
 
@@ -44,7 +47,10 @@ export class Output implements Encoded {
   #words = this.#scratch.words;
   /** Large content is only referred to, so that it is copied once: straight to the target. */
   readonly #spans: Span[] = [];
-  #spanBytes = 0;
+  /** The text of the open bundle, the span that will hold it, and the position of its tag. */
+  #bundle = '';
+  #bundleSpan = -1;
+  #bundlePosition = 0;
   readonly #attached = new Identities();
   /** Whether binary data may change before `writeTo`. */
   readonly #snapshots: boolean;
@@ -95,6 +101,14 @@ export class Output implements Encoded {
     }
   }
 
+  numbers(numbers: readonly number[], width: number): void {
+    this.head(Tag.NUMBERS, width);
+    this.word(numbers.length);
+    this.#reserve(numbers.length * width);
+    writeNumbers(numbers, width, this.#scratch, this.position);
+    this.position += numbers.length * width;
+  }
+
   bigint(value: bigint): void {
     if (BigInt.asIntN(64, value) === value) {
       this.word(Tag.BIGINT64);
@@ -108,7 +122,9 @@ export class Output implements Encoded {
   }
 
   string(text: string): void {
-    if (text.length <= Tag.SHORT_STRING_LENGTH) {
+    if (this.position > BUNDLING_WORDS && text.length > 2 && text.length < 1 << Tag.BUNDLED_LENGTH_BITS) {
+      this.#addToBundle(text);
+    } else if (text.length <= Tag.SHORT_STRING_LENGTH) {
       this.#reserve(1 + Tag.SHORT_STRING_LENGTH / 2);
       this.#words[this.position] = Tag.SHORT_STRING | (text.length << Tag.BITS);
       this.position = packShort(text, this.#words, this.position + 1);
@@ -133,13 +149,16 @@ export class Output implements Encoded {
   rewind(position: number, spanCount: number, attachmentCount: number): void {
     this.position = position;
     while (this.#spans.length > spanCount) this.#spans.pop();
-    this.#spanBytes = spanCount === 0 ? 0 : this.#spans[spanCount - 1]!.distance;
+    if (this.#bundleSpan >= spanCount) this.#forgetBundle();
     this.#attached.truncate(attachmentCount);
   }
 
   finish(): Encoded {
-    const streamBytes = this.position * 4;
-    this.byteLength = this.#spanBytes === 0 ? streamBytes : roundUpToEight(streamBytes) + this.#spanBytes;
+    if (this.#bundleSpan >= 0) this.#closeBundle();
+    this.byteLength = this.position * 4;
+    for (let i = 0; i < this.#spans.length; i++) {
+      this.byteLength = roundUpToEight(this.byteLength) + roundUpToEight(this.#spans[i]!.byteLength);
+    }
     if (this.byteLength > MAX_BYTES) throw tooLarge();
     const { items, size } = this.#attached.list;
     this.attachments = size === 0 ? NO_ATTACHMENTS : (items.slice(0, size) as object[]);
@@ -156,9 +175,10 @@ export class Output implements Encoded {
     } else {
       copyBytes(new Uint8Array(this.#scratch.buffer, 0, count * 4), target.octets, offset);
     }
-    for (let i = 0; i < this.#spans.length; i++) {
-      const { content, byteLength, distance } = this.#spans[i]!;
-      place(content, byteLength, target, offset + this.byteLength - distance);
+    for (let i = 0, start = offset + this.byteLength; i < this.#spans.length; i++) {
+      const { content, byteLength } = this.#spans[i]!;
+      start -= roundUpToEight(byteLength);
+      place(content, byteLength, target, start);
     }
     this.clear();
   }
@@ -167,6 +187,33 @@ export class Output implements Encoded {
   clear(): void {
     this.rewind(0, 0, 0);
     if (this.#words.length > RETAINED_BYTES / 4) this.#resize(RETAINED_BYTES);
+  }
+
+  #addToBundle(text: string): void {
+    if (this.#bundle.length > BUNDLE_LENGTH) this.#closeBundle();
+    this.head(Tag.BUNDLED, ((this.#bundle.length + text.length) << Tag.BUNDLED_LENGTH_BITS) | text.length);
+    if (this.#bundleSpan < 0) {
+      this.#reserve(2);
+      this.#bundleSpan = this.#spans.push({ content: '', byteLength: 0 }) - 1;
+      this.#bundlePosition = this.position;
+      this.position += 2;
+    }
+    this.#bundle += text;
+  }
+
+  #closeBundle(): void {
+    const content = this.#bundle;
+    const wide = BEYOND_LATIN1.test(content);
+    const byteLength = wide ? content.length * 2 : content.length;
+    this.#spans[this.#bundleSpan] = { content, byteLength };
+    this.patch(this.#bundlePosition, wide ? Tag.UTF16 : Tag.LATIN1);
+    this.patch(this.#bundlePosition + 1, byteLength);
+    this.#forgetBundle();
+  }
+
+  #forgetBundle(): void {
+    this.#bundle = '';
+    this.#bundleSpan = -1;
   }
 
   #run(content: string | Uint8Array, byteLength: number): void {
@@ -179,8 +226,7 @@ export class Output implements Encoded {
       place(content, byteLength, this.#scratch, this.position * 4);
       this.position += size;
     } else {
-      this.#spanBytes += roundUpToEight(byteLength);
-      this.#spans.push({ content, byteLength, distance: this.#spanBytes });
+      this.#spans.push({ content, byteLength });
     }
   }
 

@@ -2,8 +2,10 @@ import { skuaError } from '../errors.js';
 import { Bytes, roundUpToEight } from './bytes.js';
 import { makeError, setErrorField } from './error-parts.js';
 import { ObjectList } from './identities.js';
-import { defineField, emptyContainer, type Properties } from './kinds.js';
+import { emptyContainer } from './kinds.js';
+import { readDoubles, readIntegers } from './numbers.js';
 import { NO_ATTACHMENTS } from './output.js';
+import { defineField, type Properties } from './properties.js';
 import { type ReadShape, readShape } from './shapes.js';
 import { shortWords, unpackShort } from './short-strings.js';
 import * as Tag from './tags.js';
@@ -19,6 +21,7 @@ export class Reader {
   #position = 0;
   /** In bytes: the start of the span read last. */
   #spanStart = 0;
+  #bundle = '';
   #attachments = NO_ATTACHMENTS;
   readonly #seen = new ObjectList();
   readonly #shapes = new ObjectList();
@@ -73,6 +76,8 @@ export class Reader {
         this.#position += shortWords(operand);
         return unpackShort(this.#words, start, operand);
       }
+      case Tag.BUNDLED:
+        return this.#bundled(operand);
       case Tag.KNOWN_SHAPE:
       case Tag.NEW_SHAPE:
         return this.#record(head, this.#seen.add({}));
@@ -91,11 +96,10 @@ export class Reader {
       case Tag.LATIN1:
       case Tag.UTF16: {
         const byteLength = this.#word();
-        const start = this.#run(byteLength);
-        const { octets } = this.#source;
-        const end = start + byteLength;
-        return head === Tag.LATIN1 ? octets.latin1Slice(start, end) : octets.ucs2Slice(start, end);
+        return this.#text(head, this.#run(byteLength), byteLength);
       }
+      case Tag.NUMBERS:
+        return this.#seen.add(this.#numbers(operand));
       case Tag.SEEN:
         return this.#seen.items[operand];
       case Tag.LIST:
@@ -158,6 +162,9 @@ export class Reader {
       case Tag.ARRAY:
         (container as unknown[]).length = this.#word();
         return this.#elements(container as unknown[]);
+      case Tag.NUMBERS:
+        for (const number of this.#numbers(head >>> Tag.BITS)) (container as unknown[]).push(number);
+        break;
       case Tag.IRREGULAR_ARRAY:
         (container as unknown[]).length = this.#word() >>> 0;
         return this.#contents(Tag.DICTIONARY, container);
@@ -209,6 +216,30 @@ export class Reader {
     return list;
   }
 
+  #numbers(width: number): number[] {
+    const length = this.#word();
+    const start = this.#position;
+    this.#position += length * width;
+    return (width === 1 ? readIntegers : readDoubles)(this.#source, start, length);
+  }
+
+  #bundled(operand: number): string {
+    const end = operand >>> Tag.BUNDLED_LENGTH_BITS;
+    const start = end - (operand & ((1 << Tag.BUNDLED_LENGTH_BITS) - 1));
+    if (start === 0) {
+      const tag = this.#word();
+      const byteLength = this.#word();
+      this.#bundle = this.#text(tag, this.#span(byteLength), byteLength);
+    }
+    return this.#bundle.slice(start, end);
+  }
+
+  #text(tag: number, start: number, byteLength: number): string {
+    const { octets } = this.#source;
+    const end = start + byteLength;
+    return tag === Tag.LATIN1 ? octets.latin1Slice(start, end) : octets.ucs2Slice(start, end);
+  }
+
   #string(): string {
     return this.#tagged(this.#word()) as string;
   }
@@ -221,12 +252,14 @@ export class Reader {
 
   /** Steps over a run and returns its byte offset. */
   #run(byteLength: number): number {
-    if (byteLength >= Tag.SPAN_BYTES) {
-      this.#spanStart -= roundUpToEight(byteLength);
-      return this.#spanStart;
-    }
+    if (byteLength >= Tag.SPAN_BYTES) return this.#span(byteLength);
     const start = this.#position * 4;
     this.#position += (byteLength + 3) >> 2;
     return start;
+  }
+
+  #span(byteLength: number): number {
+    this.#spanStart -= roundUpToEight(byteLength);
+    return this.#spanStart;
   }
 }

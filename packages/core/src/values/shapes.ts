@@ -2,8 +2,8 @@
 // a copy of words, and reading one is a comparison of words that yields keys V8 has already interned.
 // Messages still spell their shapes out: the caches of two threads need not agree.
 //
-// In words: a hash, then for each key its length and its UTF-16 code units, two to a word.
-import { packShort, shortWords, unpackShort } from './short-strings.js';
+// In words: a hash, then the keys as JSON in UTF-8, padded with spaces.
+import { Buffer } from 'node:buffer';
 
 const MAX_KEYS = 64;
 const MAX_KEY_LENGTH = 64;
@@ -16,7 +16,7 @@ export interface WrittenShape {
   readonly keys: readonly string[];
   readonly words: readonly number[];
   /** The last message that spelled this shape out, and its number there. */
-  message: object | undefined;
+  message: number;
   number: number;
 }
 
@@ -50,17 +50,18 @@ function admit(keys: readonly string[], bucket: WrittenShape[]): WrittenShape | 
   }
   // A shape's keys are plain to assign: none is `__proto__` or another inherited name.
   if (keys.some((key) => key.length > MAX_KEY_LENGTH || key in Object.prototype)) return undefined;
-  const words = new Int32Array(keys.reduce((size, key) => size + 1 + shortWords(key.length), 1));
-  let at = 1;
-  for (const key of keys) {
-    words[at] = key.length;
-    at = packShort(key, words, at + 1);
-  }
+  const json = JSON.stringify(keys);
+  const words = new Int32Array(1 + Math.ceil(Buffer.byteLength(json) / 4));
+  textOf(words).fill(' ').write(json);
   words[0] = words.reduce((hash, word) => Math.imul(hash ^ word ^ (hash >>> 15), 0x9e3779b1), 0);
-  const shape = { keys, words: [...words], message: undefined, number: 0 };
+  const shape = { keys, words: [...words], message: 0, number: 0 };
   written.set(keys[0], [...bucket, shape]);
   writtenCount++;
   return shape;
+}
+
+function textOf(words: Int32Array): Buffer {
+  return Buffer.from(words.buffer, Int32Array.BYTES_PER_ELEMENT);
 }
 
 export interface ReadShape {
@@ -87,10 +88,7 @@ export function readShape(words: Int32Array, start: number, size: number): ReadS
 }
 
 function parseShape(words: Int32Array): ReadShape {
-  const entries: [string, null][] = [];
-  for (let at = 1; at < words.length; at += 1 + shortWords(words[at]!)) {
-    entries.push([unpackShort(words, at + 1, words[at]!), null]);
-  }
-  const exemplar = Object.fromEntries(entries);
+  const keys: string[] = JSON.parse(textOf(words).toString());
+  const exemplar = Object.fromEntries(keys.map((key) => [key, null]));
   return { keys: Object.keys(exemplar), words, exemplar };
 }

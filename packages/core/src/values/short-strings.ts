@@ -1,4 +1,5 @@
 // Short strings as UTF-16 code units, two to a word.
+import { SHORT_STRING_LENGTH } from './tags.js';
 
 export function shortWords(length: number): number {
   return (length + 1) >> 1;
@@ -15,10 +16,11 @@ export function packShort(text: string, words: Int32Array, start: number): numbe
 }
 
 /** One array per length, to make a flat string in one call and with no garbage. */
-const unitsByLength: number[][] = [];
+const unitsByLength = Array.from({ length: SHORT_STRING_LENGTH + 1 }, (_, length) =>
+  Array.from({ length }, () => 0),
+);
 
 export function unpackShort(words: Int32Array, start: number, length: number): string {
-  while (unitsByLength.length <= length) unitsByLength.push(Array.from(unitsByLength, () => 0));
   const units = unitsByLength[length]!;
   let at = start;
   let i = 0;

@@ -37,9 +37,9 @@ export const DICTIONARY = 26;
 export const ARRAY = 28;
 /** A length word, a count word, then keys and values: an array with holes or named properties. */
 export const IRREGULAR_ARRAY = 30;
-/** A count word, then keys and values. */
+/** A length word, then keys and values in turn. */
 export const MAP = 32;
-/** A count word, then the members. */
+/** A length word, then the members. */
 export const SET = 34;
 /** Operand: the class. Name and message, then `FIELDS` or `LATER`. */
 export const ERROR = 36;
@@ -65,9 +65,20 @@ export const ATTACHMENT = 54;
 export const LIST = 56;
 /** A length word, then values that may share objects. Only at the root. */
 export const TUPLE = 58;
+/** Operand: the words per element, 1 for integers or 2 for doubles. A length word, then the elements. */
+export const NUMBERS = 60;
+/**
+ * Operand: where the string ends in the current bundle, and its length in the low `BUNDLED_LENGTH_BITS` bits.
+ * A bundle is many strings joined into one span. The string that starts one is followed by the bundle's tag,
+ * `LATIN1` or `UTF16`, and its size in bytes.
+ */
+export const BUNDLED = 62;
+export const BUNDLED_LENGTH_BITS = 8;
 
 /** Up to this length a loop in JavaScript beats a call into Node. */
 export const SHORT_STRING_LENGTH = 24;
+/** From this length on, an array repays checks that cost the same at any length. */
+export const LONG_ARRAY = 64;
 export const SPAN_BYTES = 512;
 /** Containers below this depth wait in a queue, so any nesting fits in a small stack. */
 export const RECURSION_DEPTH = 64;

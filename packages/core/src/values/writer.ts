@@ -1,7 +1,9 @@
 import { forEachField, headOf } from './error-parts.js';
 import { Identities } from './identities.js';
 import * as Kind from './kinds.js';
+import { widthOf } from './numbers.js';
 import { NO_ATTACHMENTS, Output } from './output.js';
+import { elementsOf, type Properties, valuesOf } from './properties.js';
 import { Refusal } from './refusal.js';
 import { shapeToWrite } from './shapes.js';
 import * as Tag from './tags.js';
@@ -14,6 +16,8 @@ interface Postponed {
   readonly optional: boolean;
 }
 
+let messageCount = 0;
+
 /** Walks values and writes them to its output. */
 export class Writer {
   readonly output: Output;
@@ -21,8 +25,8 @@ export class Writer {
   #postponed: Postponed[] = [];
   #optional = false;
   #moved = NO_ATTACHMENTS;
-  /** A token for the message, by which a shape knows that it has been spelled out there. */
-  #message = {};
+  /** A serial number for the message, by which a shape knows that it has been spelled out there. */
+  #message = 0;
   #shapeCount = 0;
 
   constructor(snapshots: boolean) {
@@ -31,7 +35,7 @@ export class Writer {
 
   begin(moved: readonly object[] = NO_ATTACHMENTS): void {
     if (this.output.position > 0 || this.output.attachmentCount > 0) this.output.clear();
-    this.#message = {};
+    this.#message = ++messageCount;
     this.#shapeCount = 0;
     this.#moved = moved;
     for (let i = 0; i < moved.length; i++) this.output.attach(moved[i]!);
@@ -65,7 +69,7 @@ export class Writer {
       this.#seen.truncate(seenCount);
       this.#postponed.length = postponedCount;
       this.#shapeCount = shapeCount;
-      this.#message = {};
+      this.#message = ++messageCount;
       throw error;
     }
   }
@@ -122,13 +126,13 @@ export class Writer {
   }
 
   #contents(container: object, kind: number, depth: number): void {
-    if (kind === Kind.RECORD) this.#record(container as Kind.Properties, depth);
+    if (kind === Kind.RECORD) this.#record(container, depth);
     else if (kind === Kind.ARRAY) this.#array(container as unknown[], depth);
     else if (kind === Kind.ERROR) this.#errorFields(container, depth);
     else this.#sequence(kind === Kind.MAP ? Tag.MAP : Tag.SET, Kind.membersOf(container, kind), depth);
   }
 
-  #record(record: Kind.Properties, depth: number): void {
+  #record(record: object, depth: number): void {
     const { output } = this;
     const keys = Object.keys(record);
     const shape = shapeToWrite(keys);
@@ -137,6 +141,7 @@ export class Writer {
       this.#entries(record, keys, depth);
       return;
     }
+    const values = valuesOf(record, keys);
     if (shape.message === this.#message) {
       output.head(Tag.KNOWN_SHAPE, shape.number);
     } else {
@@ -145,13 +150,15 @@ export class Writer {
       output.head(Tag.NEW_SHAPE, shape.words.length);
       output.copyWords(shape.words);
     }
-    for (let i = 0; i < keys.length; i++) this.#value(record[keys[i]!], depth);
+    for (let i = 0; i < values.length; i++) this.#value(values[i], depth);
   }
 
   #array(array: unknown[], depth: number): void {
-    const elements = Kind.elementsOf(array);
+    const elements = elementsOf(array);
     if (elements !== undefined) {
-      this.#sequence(Tag.ARRAY, elements, depth);
+      const width = widthOf(elements);
+      if (width > 0) this.output.numbers(elements as number[], width);
+      else this.#sequence(Tag.ARRAY, elements, depth);
     } else {
       this.output.word(Tag.IRREGULAR_ARRAY);
       this.output.word(array.length);
@@ -176,7 +183,7 @@ export class Writer {
     this.output.word(keys.length);
     for (const key of keys) {
       this.output.string(key);
-      this.#value((source as Kind.Properties)[key], depth);
+      this.#value((source as Properties)[key], depth);
     }
   }
 
