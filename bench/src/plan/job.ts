@@ -43,8 +43,9 @@ export interface SuiteRequest {
   readonly threads: readonly number[];
   /** Whether the user chose this cell. The runner drops the others, so this only saves needless builds. */
   wants(workload: Pick<Workload, 'id' | 'group'>, contender: string): boolean;
-  /** The free-threaded interpreter that `--python` names. */
+  /** The interpreters that `--python` and `--python-free` name. */
   readonly python?: string | undefined;
+  readonly pythonFree?: string | undefined;
   log(message: string): void;
 }
 

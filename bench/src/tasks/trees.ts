@@ -1,0 +1,91 @@
+/** The recursive workloads on Skua. Every node is a task, with no sequential cutoff. */
+import { fork, join, spawn } from '@skua/core';
+import { churn, total } from '../kernels/arithmetic.js';
+import { childEnds, leaf, MAX_CHILDREN } from '../kernels/skewed.js';
+import { childCount, digest, hashChild } from '../kernels/uts.js';
+
+type Forks = Parameters<typeof join<number>>[0][];
+
+function joinAll(forks: Forks): number {
+  let sum = 0;
+  for (let index = forks.length - 1; index >= 0; index--) sum = (sum + join(forks[index]!)) | 0;
+  return sum;
+}
+
+export function fib(n: number): number {
+  if (n < 2) return n;
+  const right = fork(fib, n - 2);
+  return fib(n - 1) + join(right);
+}
+
+export function lucas(n: number, first: number, second: number): number {
+  if (n < 2) return n === 0 ? first : second;
+  const right = fork(lucas, n - 2, first, second);
+  return lucas(n - 1, first, second) + join(right);
+}
+
+export function queens(all: number, columns: number, left: number, right: number): number {
+  if (columns === all) return 1;
+  return placeQueens(all & ~(columns | left | right), all, columns, left, right);
+}
+
+/** Forks a task for each free square. Recursing over them keeps the handles on the stack, not in an array. */
+function placeQueens(free: number, all: number, columns: number, left: number, right: number): number {
+  if (free === 0) return 0;
+  const queen = free & -free;
+  const placed = fork(queens, all, columns | queen, (left | queen) << 1, (right | queen) >> 1);
+  return placeQueens(free ^ queen, all, columns, left, right) + join(placed);
+}
+
+export function uts(
+  tree: number,
+  depth: number,
+  a: number,
+  b: number,
+  c: number,
+  d: number,
+  e: number,
+): number {
+  const children = childCount(tree, depth, e);
+  if (children === 0) return 1;
+  const forks: Forks = new Array(children);
+  for (let child = 0; child < children; child++) {
+    hashChild(a, b, c, d, e, child);
+    forks[child] = fork(uts, tree, depth + 1, digest[0]!, digest[1]!, digest[2]!, digest[3]!, digest[4]!);
+  }
+  return 1 + joinAll(forks);
+}
+
+export function skewed(lo: number, hi: number): number {
+  if (hi - lo === 1) return leaf(lo);
+  if (hi - lo > MAX_CHILDREN) {
+    return joinAll(childEnds(lo, hi).map((end, child, ends) => fork(skewed, ends[child - 1] ?? lo, end)));
+  }
+  const forks: Forks = new Array(hi - lo);
+  for (let index = lo; index < hi; index++) forks[index - lo] = fork(skewed, index, index + 1);
+  return joinAll(forks);
+}
+
+export function skynet(first: number, size: number): number | Promise<number> {
+  if (size === 1) return first;
+  const part = size / 10;
+  const children: Promise<number>[] = [];
+  for (let child = 0; child < 10; child++) children.push(spawn(skynet, first + child * part, part));
+  return Promise.all(children).then(total);
+}
+
+/** A balanced tree of forks with one task of `rounds` at each leaf. */
+export function churnTree(lo: number, hi: number, rounds: number): number {
+  if (hi - lo === 1) return churn(lo, rounds);
+  const middle = (lo + hi) >>> 1;
+  const upper = fork(churnTree, middle, hi, rounds);
+  return (churnTree(lo, middle, rounds) + join(upper)) | 0;
+}
+
+export { churn };
+
+export function chain(links: number, rounds: number): number {
+  let value = 0;
+  for (let link = 0; link < links; link++) value = join(fork(churn, value, rounds));
+  return value;
+}

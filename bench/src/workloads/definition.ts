@@ -1,0 +1,41 @@
+import type { Trial } from '../measure/measure.js';
+import type { Stage } from '../pools/stage.js';
+import type { Workload } from '../results/schema.js';
+
+export interface Scope {
+  /** The thread counts of a sweep. */
+  readonly sweep: readonly number[];
+  /** The greatest of them. */
+  readonly most: number;
+  /** False in the quick profile, which leaves out slow cells that no verdict needs. */
+  readonly thorough: boolean;
+}
+
+export type Entry = readonly [contender: string, threads: number];
+
+/** A workload: what the results say about it, who runs it, and how each kind of contender does. */
+export interface Definition extends Omit<Workload, 'group' | 'params'> {
+  readonly params?: Workload['params'];
+  /** Everyone who runs it, apart from sequential code. */
+  lineup(scope: Scope): Entry[];
+  /** How many threads compute at once, if not just the workers. */
+  busyThreads?(threads: number): number;
+  /** Gets a process to itself, because it measures memory or a cold start. */
+  readonly alone?: boolean;
+  sequential?(): Trial | Promise<Trial>;
+  /** For every other contender. */
+  pooled(stage: Stage): Promise<Trial>;
+}
+
+export function on(threads: number | readonly number[], ...contenders: readonly string[]): Entry[] {
+  return contenders.flatMap((contender) => [threads].flat().map((count): Entry => [contender, count]));
+}
+
+export function withBusyMain(threads: number): number {
+  return threads + 1;
+}
+
+/** Ties the type of a trial's `answer` to that of its `run`. */
+export function trial<Result>(typed: Trial<Result>): Trial {
+  return typed;
+}

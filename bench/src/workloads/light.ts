@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Latencies, sendEachMillisecond } from '../measure/latency.js';
+import { BACKENDS, PEERS } from '../plan/contenders.js';
+import { importBackend } from '../pools/skua.js';
+import { type Definition, on, type Scope } from './definition.js';
+import { burst, inTurn } from './echo.js';
+
+const IDLE_MS = 200;
+const TRICKLE_CALLS = 200;
+/** Long enough for workers to finish starting, and for the compiler's background threads to rest. */
+const SETTLE_MS = 60;
+const SMALL_MODULE = new URL('../tasks/calls.js', import.meta.url);
+
+const lineup = ({ most }: Scope) => on(most, ...BACKENDS, ...PEERS);
+
+function cpuRate({ cpuMs, wallMs }: { cpuMs: number; wallMs: number }) {
+  return { cpuMsPerSecond: (1000 * cpuMs) / wallMs };
+}
+
+export const workloads: Definition[] = [
+  {
+    id: 'startup',
+    title: 'Start-up to the first result',
+    description:
+      'Imports the library, starts its workers on a small module and makes one call, all from cold.',
+    ops: 1,
+    unit: 'start',
+    answer: '42',
+    lineup,
+    async pooled(stage) {
+      let withoutWorkers = 0;
+      const open = () => stage.caller({ module: SMALL_MODULE });
+      return {
+        warmMs: 0,
+        timeMs: 0,
+        async run() {
+          await (stage.isPeer ? import(stage.contender) : importBackend(stage.contender));
+          withoutWorkers = process.memoryUsage.rss();
+          return (await open()).call('double', 21);
+        },
+        async metrics() {
+          const { call } = await open();
+          await burst(4 * stage.threads, () => call('double', 21));
+          await sleep(SETTLE_MS);
+          return { rssPerWorkerBytes: (process.memoryUsage.rss() - withoutWorkers) / stage.threads };
+        },
+      };
+    },
+  },
+  {
+    id: 'idle',
+    title: 'An idle pool',
+    description: 'The CPU time of a process whose pool has finished its calls.',
+    ops: 1,
+    unit: 'wait',
+    answer: '42',
+    lineup,
+    busyThreads: () => 0,
+    async pooled(stage) {
+      const { call } = await stage.caller({ module: SMALL_MODULE });
+      const [result] = await burst(4 * stage.threads, () => call('double', 21));
+      await sleep(SETTLE_MS);
+      return { warmMs: 0, timeMs: 0, run: () => sleep(IDLE_MS, result), metrics: cpuRate };
+    },
+  },
+  {
+    id: 'trickle',
+    title: 'One small call each millisecond',
+    description: 'The CPU time that a light, steady load costs, and its latency from when each call was due.',
+    ops: TRICKLE_CALLS,
+    unit: 'call',
+    answer: String(TRICKLE_CALLS * (TRICKLE_CALLS - 1)),
+    lineup,
+    busyThreads: () => 1,
+    async pooled(stage) {
+      const { call } = await stage.caller({ module: SMALL_MODULE });
+      const latencies = new Latencies();
+      const send = (count: number) => sendEachMillisecond(count, latencies, (index) => call('double', index));
+      await inTurn(3000, () => call('double', 21));
+      return {
+        timeMs: 0,
+        warm: () => send(25),
+        run: () => send(TRICKLE_CALLS),
+        start: latencies.start,
+        metrics: (mean) => ({ ...cpuRate(mean), ...latencies.metrics() }),
+      };
+    },
+  },
+];

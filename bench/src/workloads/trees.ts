@@ -1,0 +1,154 @@
+import * as plain from '../kernels/recursion.js';
+import { childRanges, LEAVES, skewed } from '../kernels/skewed.js';
+import { TREE, uts, utsChildren, utsRoot } from '../kernels/uts.js';
+import { BACKENDS, EAGER_BACKENDS, PEERS } from '../plan/contenders.js';
+import { type Definition, on, type Scope, trial } from './definition.js';
+import { callBatches, chunks, descend, UNEVEN_CALLS_PER_WORKER } from './flat-split.js';
+
+const everyone = ({ sweep, most }: Scope) => [
+  ...on(sweep, ...BACKENDS),
+  ...on(most, ...EAGER_BACKENDS, ...PEERS),
+];
+
+type Board = Parameters<typeof plain.queens>;
+const EMPTY_BOARD: Board = [2 ** 12 - 1, 0, 0, 0];
+
+function nextBoards([all, columns, left, right]: Board): Board[] {
+  return Array.from({ length: 12 }, (_, column) => 1 << column)
+    .filter((queen) => (queen & (columns | left | right)) === 0)
+    .map((queen) => [all, columns | queen, (left | queen) << 1, (right | queen) >> 1]);
+}
+
+const nqueens: Definition = {
+  id: 'nqueens',
+  title: 'N-Queens, 12 × 12',
+  description: 'Every legal placement is a fork, so the tree is irregular and its tasks are tiny.',
+  ops: 856_188,
+  unit: 'fork',
+  answer: '14200',
+  lineup: everyone,
+  sequential: () => ({ run: () => plain.queens(...EMPTY_BOARD) }),
+  async pooled(stage) {
+    if (!stage.isPeer) {
+      const pool = await stage.skua();
+      return { run: () => pool.run('queens', EMPTY_BOARD) };
+    }
+    const caller = await stage.caller();
+    const calls = 4 * stage.threads;
+    return {
+      run: () => callBatches(caller, 'queensBatch', chunks(descend([EMPTY_BOARD], 2, nextBoards), calls)),
+      settings: `the boards of two rows, in ${calls} calls`,
+    };
+  },
+};
+
+/** Cuts the skewed tree into subtrees of at most `limit` leaves, and packs them into batches of about that. */
+function skewedBatches(limit: number): [number, number][][] {
+  const cut = ([lo, hi]: [number, number]): [number, number][] =>
+    hi - lo <= limit ? [[lo, hi]] : childRanges(lo, hi).flatMap(cut);
+  const batches: [number, number][][] = [];
+  for (const subtree of cut([0, LEAVES])) {
+    const batch = batches.at(-1);
+    if (batch && subtree[1] - batch[0]![0] <= limit) batch.push(subtree);
+    else batches.push([subtree]);
+  }
+  return batches;
+}
+
+const unsigned = (sum: number) => sum >>> 0;
+
+const skewedTree: Definition = {
+  id: 'skewed',
+  title: 'Skewed tree',
+  description: '100 roots split into 50 to 200 very uneven subtasks, down to 2,000,000 leaves.',
+  ops: 2_224_778,
+  unit: 'fork',
+  answer: '3001088763',
+  lineup: everyone,
+  sequential: () => trial({ run: () => skewed(0, LEAVES), warm: () => skewed(0, 50_000), answer: unsigned }),
+  async pooled(stage) {
+    if (!stage.isPeer) {
+      const { tasks } = await stage.skua();
+      return trial({
+        run: () => tasks.skewed(0, LEAVES),
+        warm: () => tasks.skewed(0, 50_000),
+        answer: unsigned,
+      });
+    }
+    const caller = await stage.caller();
+    const limit = Math.ceil(LEAVES / (UNEVEN_CALLS_PER_WORKER * stage.threads));
+    return trial({
+      run: () => callBatches(caller, 'skewedBatch', skewedBatches(limit)),
+      answer: unsigned,
+      settings: `subtrees packed into calls of up to ${limit} leaves`,
+    });
+  },
+};
+
+function search(
+  name: 't1' | 't3',
+  nodes: number,
+  description: string,
+  lineup: Definition['lineup'],
+): Definition {
+  const timed = (count: (tree: number) => unknown) => ({
+    run: () => count(TREE[name]),
+    warm: () => count(TREE[`${name}Top`]),
+    warmMs: 100,
+  });
+  return {
+    id: `uts-${name}`,
+    title: `Unbalanced Tree Search ${name.toUpperCase()}`,
+    description,
+    ops: nodes,
+    unit: 'node',
+    answer: String(nodes),
+    lineup,
+    sequential: () => timed((tree) => uts(...utsRoot(tree))),
+    async pooled(stage) {
+      if (!stage.isPeer) {
+        const pool = await stage.skua();
+        return timed((tree) => pool.run('uts', utsRoot(tree)));
+      }
+      // T3's largest subtree shrinks more slowly with depth than the main thread's share grows: cut at the top.
+      const caller = await stage.caller();
+      const calls = 4 * UNEVEN_CALLS_PER_WORKER * stage.threads;
+      const count = async (tree: number) =>
+        1 + (await callBatches(caller, 'utsBatch', chunks(utsChildren(utsRoot(tree)), calls)));
+      return { ...timed(count), settings: `the root's children, in ${calls} calls` };
+    },
+  };
+}
+
+const searchers = ({ sweep, most }: Scope) => [...on(sweep, 'sab'), ...on(most, 'native', 'mutex')];
+
+const skynet: Definition = {
+  id: 'skynet',
+  title: 'Skynet',
+  description: 'A ten-way tree of spawns with 1,000,000 leaves, each of which returns its number.',
+  ops: 1_111_110,
+  unit: 'spawn',
+  answer: '499999500000',
+  lineup: ({ most }) => on(most, ...BACKENDS),
+  sequential: () => ({ run: () => plain.skynet(0, 1_000_000) }),
+  async pooled(stage) {
+    const { tasks } = await stage.skua();
+    return { run: () => tasks.skynet(0, 1_000_000), warm: () => tasks.skynet(0, 10_000), warmMs: 100 };
+  },
+};
+
+export const workloads: Definition[] = [
+  nqueens,
+  skewedTree,
+  search('t1', 4_130_071, 'A bushy geometric tree of depth 10, with a SHA-1 hash at each node.', searchers),
+  search(
+    't3',
+    4_112_897,
+    'A thin binomial tree of depth 1,572, most of it under one child of the root.',
+    (scope) => [
+      ...searchers(scope),
+      ...(scope.thorough ? on(scope.most, ...EAGER_BACKENDS, ...PEERS) : on(scope.most, 'piscina')),
+    ],
+  ),
+  skynet,
+];
