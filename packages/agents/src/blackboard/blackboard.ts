@@ -1,0 +1,174 @@
+import { inspect, isDeepStrictEqual } from 'node:util';
+import { threadId } from 'node:worker_threads';
+import { type Copied, skuaError } from '@skua/core/values';
+import { allocate } from '../memory/allocate.js';
+import { Heap } from '../memory/heap.js';
+import { pack, unpack } from '../memory/parcels.js';
+import { addressIn, boxCell, MISSING, numberCell, numberIn, UNBOXED } from './cell.js';
+import { Hazards } from './hazards.js';
+import { format, layoutOf } from './layout.js';
+import { MAX_KEY_LENGTH, Table } from './table.js';
+
+export interface BlackboardOptions {
+  /** The board's whole size, from 64 KiB to 1 GiB. It never grows. */
+  readonly bytes: number;
+}
+
+type Key<Schema> = keyof Schema & string;
+/** Nothing, unless the key may hold a number. */
+type IfNumber<Value> = number extends Value ? unknown : never;
+
+/** Threads start among this many slots, which keeps them apart and the scan for guards short. */
+const FIRST_SLOTS = 16;
+
+/**
+ * A key-value store in shared memory. Every operation is linearizable per key and takes no lock. Values are
+ * copied in and out. `Schema` maps keys to the types of their values.
+ */
+export class Blackboard<Schema extends object = Record<string, unknown>> {
+  /** Give this to another thread, which opens it with `Blackboard.attach`. */
+  readonly buffer: SharedArrayBuffer;
+  readonly #heap: Heap;
+  readonly #table: Table;
+
+  static create<Schema extends object = Record<string, unknown>>(
+    options: BlackboardOptions,
+  ): Blackboard<Schema> {
+    const buffer = allocate(options?.bytes, 'a blackboard');
+    format(buffer);
+    return new Blackboard(buffer);
+  }
+
+  /** Opens a board on this thread. There is nothing to close. */
+  static attach<Schema extends object = Record<string, unknown>>(
+    buffer: SharedArrayBuffer,
+  ): Blackboard<Schema> {
+    return new Blackboard(buffer);
+  }
+
+  private constructor(buffer: SharedArrayBuffer) {
+    const layout = layoutOf(buffer);
+    const words = new Int32Array(buffer);
+    const hazards = new Hazards(words, layout.hazards, threadId % FIRST_SLOTS);
+    this.buffer = buffer;
+    this.#heap = new Heap(words, layout.heap, {
+      guarded: () => hazards.guarded(),
+      full: () =>
+        skuaError(
+          'ERR_SKUA_BOARD_FULL',
+          `The blackboard's ${buffer.byteLength} bytes have no room for this write, so nothing was changed. ` +
+            'Delete keys, or create the board with more `bytes`.',
+        ),
+    });
+    this.#table = new Table(words, new BigInt64Array(buffer), layout.table, this.#heap, hazards);
+  }
+
+  /** A copy of the key's value, or `undefined` if it is missing. */
+  get<K extends Key<Schema>>(key: K): Copied<Schema[K]> | undefined {
+    return this.#table.read(checked(key), this.#valueIn) as Copied<Schema[K]> | undefined;
+  }
+
+  has(key: Key<Schema>): boolean {
+    return this.#table.read(checked(key), isPresent);
+  }
+
+  set<K extends Key<Schema>>(key: K, value: Schema[K]): void {
+    this.#put(checked(key), value, undefined);
+  }
+
+  /** Returns whether the key was there. It needs no memory, so it works on a full board. */
+  delete(key: Key<Schema>): boolean {
+    return isPresent(this.#table.change(checked(key), () => MISSING));
+  }
+
+  /** Sets the key only if what `get` would return is deeply and strictly equal to `expected`. */
+  compareAndSet<K extends Key<Schema>>(
+    key: K,
+    expected: Copied<Schema[K]> | undefined,
+    value: Schema[K],
+  ): boolean {
+    for (checked(key); ; ) {
+      const current = this.#table.read(key, this.#versionIn);
+      if (!isDeepStrictEqual(current.value, expected)) return false;
+      if (this.#put(key, value, current.cell)) return true;
+    }
+  }
+
+  /** Adds to the key's number, counting a missing key as 0, and returns the sum. */
+  add<K extends Key<Schema>>(key: K & IfNumber<Schema[K]>, amount: number): number {
+    if (typeof amount !== 'number') {
+      throw invalid(`Cannot add ${inspect(amount)} to ${inspect(key)}. The amount must be a number.`);
+    }
+    const sumWith = (cell: bigint): number => {
+      const address = addressIn(cell);
+      if (address > 0) throw invalid(`Cannot add to ${inspect(key)}, which holds no number. Use update().`);
+      return (address === UNBOXED ? numberIn(cell) : 0) + amount;
+    };
+    return sumWith(this.#table.change(checked(key), (cell) => numberCell(sumWith(cell))));
+  }
+
+  /**
+   * Sets the key to `next(value)` and returns that. `next` gets its own copy, which it may change, and runs
+   * again if the key was written meanwhile, so it should have no other effect.
+   */
+  update<K extends Key<Schema>>(
+    key: K,
+    next: (value: Copied<Schema[K]> | undefined) => Schema[K],
+  ): Schema[K] {
+    if (typeof next !== 'function') {
+      throw invalid(`Cannot update ${inspect(key)} with ${inspect(next)}. Pass a function, or use set().`);
+    }
+    for (checked(key); ; ) {
+      const current = this.#table.read(key, this.#versionIn);
+      const value = next(current.value as Copied<Schema[K]> | undefined);
+      if (this.#put(key, value, current.cell)) return value;
+    }
+  }
+
+  readonly #valueIn = (cell: bigint): unknown => {
+    const address = addressIn(cell);
+    if (address === UNBOXED) return numberIn(cell);
+    return address === 0 ? undefined : unpack(this.#heap, address);
+  };
+
+  /** The cell names this version after its guard is gone: a later box at the same address has another tag. */
+  readonly #versionIn = (cell: bigint) => ({ cell, value: this.#valueIn(cell) });
+
+  /** Stores the value, but only over the cell `expected` if there is one. Returns whether it did. */
+  #put(key: string, value: unknown, expected: bigint | undefined): boolean {
+    const heap = this.#heap;
+    const address = typeof value === 'number' ? 0 : pack(heap, value, 'stored on a blackboard');
+    const cell = typeof value === 'number' ? numberCell(value) : boxCell(address, heap.tagOf(address));
+    let stored = false;
+    try {
+      this.#table.change(key, (old) => {
+        stored = expected === undefined || old === expected;
+        return stored ? cell : old;
+      });
+    } catch (error) {
+      heap.free(address);
+      throw error;
+    }
+    if (!stored) heap.free(address);
+    return stored;
+  }
+}
+
+function isPresent(cell: bigint): boolean {
+  return cell !== MISSING;
+}
+
+function checked(key: string): string {
+  if (typeof key !== 'string') throw invalid(`A blackboard key must be a string, not ${inspect(key)}.`);
+  if (key.length > MAX_KEY_LENGTH) {
+    throw skuaError(
+      'ERR_SKUA_LIMIT',
+      `A blackboard key has at most ${MAX_KEY_LENGTH} characters, not ${key.length}. Use a hash of it.`,
+    );
+  }
+  return key;
+}
+
+function invalid(message: string): Error {
+  return skuaError('ERR_SKUA_INVALID_ARGUMENT', message);
+}

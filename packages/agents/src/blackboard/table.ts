@@ -1,0 +1,192 @@
+import { BODY, type Heap } from '../memory/heap.js';
+import { addressIn, MISSING } from './cell.js';
+import { ENTRY_GUARD, type Hazards, OTHER_ENTRY_GUARD, VALUE_GUARD } from './hazards.js';
+
+// The words of an entry's record. Only the link and the cell change once it is in the table.
+/** The address of the bucket's next entry, or 0, with `LEAVING` set once this one is dead. */
+const LINK = 0;
+/** Two words, which `BODY` puts on an 8-byte boundary. */
+const CELL = 1;
+const HASH = 3;
+const LENGTH = 4;
+/** UTF-16 code units, two to a word. */
+const TEXT = 5;
+
+const LEAVING = 1;
+
+export const MAX_KEY_LENGTH = 4096;
+
+/** The entry for the key being looked up. No user code runs between filling it and the end of the operation. */
+const wanted = new Int32Array(TEXT + MAX_KEY_LENGTH / 2);
+
+export interface TableLayout {
+  /** Index of the first bucket, which is a link like an entry's. */
+  readonly base: number;
+  /** A power of two. */
+  readonly buckets: number;
+  /** Varies the hash between tables, so that no fixed set of keys collides in all of them. */
+  readonly salt: number;
+}
+
+/**
+ * A lock-free map from strings to cells: buckets of Harris-Michael lists (Michael, 2002) that grow at the tail.
+ * README.md in this folder argues why it is correct.
+ */
+export class Table {
+  readonly #words: Int32Array;
+  readonly #cells: BigInt64Array;
+  readonly #layout: TableLayout;
+  readonly #heap: Heap;
+  readonly #hazards: Hazards;
+  /** Where the last `#find` stopped: the link that led to the entry, or the empty one at the tail. */
+  #link = 0;
+
+  /** `words` and `cells` view the same memory. */
+  constructor(words: Int32Array, cells: BigInt64Array, layout: TableLayout, heap: Heap, hazards: Hazards) {
+    this.#words = words;
+    this.#cells = cells;
+    this.#layout = layout;
+    this.#heap = heap;
+    this.#hazards = hazards;
+  }
+
+  /** Passes the key's cell to `use`. The record of a box stays intact until `use` returns. */
+  read<Result>(key: string, use: (cell: bigint) => Result): Result {
+    const slot = this.#hazards.enter();
+    try {
+      const entry = this.#find(slot, key);
+      if (entry === 0) return use(MISSING);
+      for (let cell = Atomics.load(this.#cells, cellOf(entry)); ; ) {
+        const address = addressIn(cell);
+        if (address <= 0) return use(cell);
+        Atomics.store(this.#words, slot + VALUE_GUARD, address);
+        const confirmed = Atomics.load(this.#cells, cellOf(entry));
+        try {
+          if (confirmed === cell) return use(cell);
+        } finally {
+          Atomics.store(this.#words, slot + VALUE_GUARD, 0);
+        }
+        cell = confirmed;
+      }
+    } finally {
+      this.#hazards.leave(slot);
+    }
+  }
+
+  /**
+   * Replaces the key's cell with `next(cell)` in one step, retires a box that this displaces, and returns the
+   * cell that was there. `next` may be called more than once and must not look inside a box.
+   */
+  change(key: string, next: (cell: bigint) => bigint): bigint {
+    const slot = this.#hazards.enter();
+    try {
+      for (;;) {
+        const entry = this.#find(slot, key);
+        if (entry === 0) {
+          const cell = next(MISSING);
+          if (cell === MISSING || this.#append(key, cell)) return MISSING;
+          continue;
+        }
+        let old = Atomics.load(this.#cells, cellOf(entry));
+        while (old !== MISSING) {
+          const cell = next(old);
+          if (cell === old) return old;
+          const found = Atomics.compareExchange(this.#cells, cellOf(entry), old, cell);
+          if (found === old) {
+            const displaced = addressIn(old);
+            if (displaced > 0) this.#heap.retire(displaced);
+            if (cell === MISSING) this.#remove(slot, key, entry);
+            return old;
+          }
+          old = found;
+        }
+        // Whoever killed this entry may never run again, and it must go before the key can return.
+        this.#unlink(entry);
+      }
+    } finally {
+      this.#hazards.leave(slot);
+    }
+  }
+
+  /** Returns the key's entry, live or dead, or 0. It and the owner of `#link` are left guarded. */
+  #find(slot: number, key: string): number {
+    const words = this.#words;
+    const { base, buckets, salt } = this.#layout;
+    const bucket = base + (describe(key, salt) & (buckets - 1));
+    const size = sizeOf(key);
+    let guard = ENTRY_GUARD;
+    this.#link = bucket;
+    for (;;) {
+      const entry = Atomics.load(words, this.#link);
+      if (entry === 0) return 0;
+      if ((entry & LEAVING) !== 0) {
+        // The entry that owns this link is dead, so what it points to may already be gone.
+        this.#link = bucket;
+        continue;
+      }
+      Atomics.store(words, slot + guard, entry);
+      if (Atomics.load(words, this.#link) !== entry) continue;
+      if (this.#heap.matches(entry, wanted, HASH, size)) return entry;
+      if ((Atomics.load(words, linkOf(entry)) & LEAVING) !== 0) {
+        this.#unlink(entry);
+      } else {
+        this.#link = linkOf(entry);
+        guard = guard === ENTRY_GUARD ? OTHER_ENTRY_GUARD : ENTRY_GUARD;
+      }
+    }
+  }
+
+  /** Adds the wanted entry at `#link`, unless that has stopped being the tail. */
+  #append(key: string, cell: bigint): boolean {
+    const entry = this.#heap.write(wanted, sizeOf(key));
+    Atomics.store(this.#cells, cellOf(entry), cell);
+    if (Atomics.compareExchange(this.#words, this.#link, 0, entry) === 0) return true;
+    this.#heap.free(entry);
+    return false;
+  }
+
+  /** Sees to it that an entry which this thread killed leaves its bucket. */
+  #remove(slot: number, key: string, killed: number): void {
+    for (let entry = killed; !this.#unlink(entry); ) {
+      entry = this.#find(slot, key);
+      if (entry === 0 || Atomics.load(this.#cells, cellOf(entry)) !== MISSING) return;
+    }
+  }
+
+  /** Freezes a dead entry's link, then tries once to swing `#link` past it. */
+  #unlink(entry: number): boolean {
+    const after = Atomics.or(this.#words, linkOf(entry), LEAVING) & ~LEAVING;
+    if (Atomics.compareExchange(this.#words, this.#link, entry, after) !== entry) return false;
+    this.#heap.retire(entry);
+    return true;
+  }
+}
+
+function linkOf(entry: number): number {
+  return entry + BODY + LINK;
+}
+
+function cellOf(entry: number): number {
+  return (entry + BODY + CELL) >> 1;
+}
+
+function sizeOf(key: string): number {
+  return TEXT + ((key.length + 1) >> 1);
+}
+
+/** Fills `wanted` for a key and returns its hash. */
+function describe(key: string, salt: number): number {
+  const { length } = key;
+  let hash = salt ^ length;
+  for (let i = 0, at = TEXT; i < length; i += 2) {
+    const pair = key.charCodeAt(i) | (i + 1 < length ? key.charCodeAt(i + 1) << 16 : 0);
+    wanted[at++] = pair;
+    hash = Math.imul(hash ^ pair, 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  hash = Math.imul(hash, 0x85ebca6b);
+  hash ^= hash >>> 16;
+  wanted[HASH] = hash;
+  wanted[LENGTH] = length;
+  return hash;
+}
