@@ -1,0 +1,209 @@
+import {
+  ARTICLE_ROUNDS,
+  alone,
+  base,
+  type Change,
+  endToEnd,
+  ladder,
+  overheads,
+  typescriptLadder,
+} from '../../ports/experiment.js';
+import { ARTICLE, gain, stepTime } from '../agent-steps.js';
+import { NEUTRAL } from '../charts/colours.js';
+import { type Row, rowsChart } from '../charts/rows.js';
+import { type Claim, decide, verdictBadge } from '../claim.js';
+import { type Blocks, bullets, figure, fold, note, paragraph, section, table } from '../document.js';
+import { type Estimate, ratio } from '../estimate.js';
+import { factor, nanoseconds, plural, withInterval } from '../format.js';
+import { type Measurements, measuredOnly } from '../measurements.js';
+import { atLeast, between, describeRange, judge } from '../verdict.js';
+import { stepCostSection } from './step-cost.js';
+
+const LAYERS = [
+  { layer: 'language', statement: 'A compiled language is worth', claimed: between(50, 100) },
+  {
+    layer: 'gil',
+    statement: 'Real threads in place of the GIL are worth',
+    claimed: between(5, 10),
+    cores: ARTICLE.cores,
+  },
+  { layer: 'locks', statement: 'Going lock-free is worth', claimed: between(2, 5), cores: ARTICLE.cores },
+  { layer: 'memory', statement: 'Pooled memory is worth', claimed: between(2, 3) },
+];
+
+/** The article's own product falls short of its total by nearly this much. */
+const MULTIPLIES = between(1 / 2, 2);
+const STEP = `${nanoseconds(ARTICLE.compiledStep)} step`;
+const COSTS = [ARTICLE_ROUNDS, 0];
+
+export function layerClaims(data: Measurements): Claim[] {
+  return [
+    {
+      statement: `A lock-free compiled runtime is ${factor(ARTICLE.gap)} as fast as a Python agent framework`,
+      cores: ARTICLE.cores,
+      experiments: [
+        {
+          label: `Rust against LangGraph, ${STEP}`,
+          estimate: gain(data, endToEnd, ARTICLE_ROUNDS),
+          claimed: atLeast(ARTICLE.gap),
+        },
+      ],
+    },
+    ...LAYERS.map(({ layer, statement, claimed, cores }) => {
+      const rung = ladder.find((change) => change.layer === layer)!;
+      return {
+        statement: `${statement} ${describeRange(claimed)}`,
+        cores,
+        experiments: [{ label: `Its rung, ${STEP}`, estimate: gain(data, rung, ARTICLE_ROUNDS), claimed }],
+      };
+    }),
+    multiplication(data),
+  ];
+}
+
+function multiplication(data: Measurements): Claim {
+  const label = 'Product of the layers ÷ whole gap';
+  return {
+    statement: 'Those layers multiply',
+    experiments: [{ label, estimate: productOverGap(data, ARTICLE_ROUNDS), claimed: MULTIPLIES }],
+  };
+}
+
+export function layersSection(data: Measurements): Blocks {
+  const chart = waterfall(data, ARTICLE_ROUNDS, 'waterfall', `the article’s ${STEP}`);
+  const empty = waterfall(data, 0, 'waterfall-empty-step', 'an empty step');
+  const sweep = stepCostSection(data);
+  if (!chart && !empty && !sweep) return undefined;
+  const { cores } = data.results.environment;
+  const [atArticle, atEmpty] = COSTS.map((rounds) => gain(data, endToEnd, rounds));
+  const [largest] = measuredOnly(
+    ladder.map((rung) => ({ ...rung, estimate: gain(data, rung, ARTICLE_ROUNDS) })),
+  ).sort((a, b) => b.estimate.value - a.estimate.value);
+
+  return section(
+    2,
+    `Where would ${factor(ARTICLE.gap)} come from?`,
+    paragraph(
+      `An article reports that a lock-free C++ runtime ran 1,000 agents for 10 steps ${factor(ARTICLE.gap)} as fast as a Python agent framework. `,
+      'A step reads a shared setting, computes, writes a result and queues the next step. ',
+      'The article names neither the framework nor the work in a step; its totals imply ',
+      `${nanoseconds(ARTICLE.compiledStep)} a step against ${nanoseconds(ARTICLE.pythonStep)}. `,
+      'Here LangGraph stands in for the framework and Rust for C++, and a ladder leads from one to the other, changing one thing at each rung.',
+    ),
+    atArticle &&
+      paragraph(
+        `With a step of about that cost in compiled code, the whole gap is ${withInterval(atArticle)}`,
+        atEmpty && `; with an empty step it is ${withInterval(atEmpty)}`,
+        '. ',
+        largest && `The largest rung is “${largest.description}”, at ${withInterval(largest.estimate)}.`,
+      ),
+    figure(chart),
+    (chart || empty) &&
+      table(
+        ['Rung', 'Claimed', `Gain, ${STEP}`, 'Gain, empty step'],
+        ladder
+          .filter((rung) => COSTS.some((rounds) => gain(data, rung, rounds)))
+          .map((rung) => {
+            const claimed = LAYERS.find(({ layer }) => layer === rung.layer)?.claimed;
+            const gains = COSTS.map((rounds) => gain(data, rung, rounds)).map(
+              (estimate) =>
+                estimate && [
+                  withInterval(estimate),
+                  claimed && [' ', verdictBadge(judge(estimate, claimed))],
+                ],
+            );
+            return [rung.description, claimed && describeRange(claimed), ...gains];
+          }),
+      ),
+    bullets(
+      overheads.map(({ from, to, description }) => {
+        const without = stepTime(data, to, 0);
+        const cost = without && stepTime(data, from, 0)?.minus(without);
+        return cost && `${description} adds ${withInterval(cost, nanoseconds)} to an empty step.`;
+      }),
+    ),
+    cores < ARTICLE.cores &&
+      note(
+        'Python’s global interpreter lock (GIL) lets one thread run at a time. On work that only computes, ',
+        `removing it can gain at most the number of cores: ${cores} here, ${ARTICLE.cores} in the article.`,
+      ),
+    fold('The ladder with an empty step, where only overhead is left', figure(empty)),
+    multiplySection(data),
+    sweep,
+  );
+}
+
+function waterfall(data: Measurements, rounds: number, name: string, step: string) {
+  // Without the first rung's toolchain, the ladder starts at the slowest contender that ran.
+  const start = ladder.find(({ from }) => stepTime(data, from, rounds))?.from;
+  if (!start) return undefined;
+  const climbed = (to: string) => gain(data, { from: start, to }, rounds);
+  const rungs = (group: string, changes: readonly Change[]): Row[] =>
+    changes.flatMap((change) => {
+      const [own, before, after] = [gain(data, change, rounds), climbed(change.from), climbed(change.to)];
+      if (!own || !before || !after) return [];
+      const row = { group, label: change.description, from: before.value, text: factor(own.value) };
+      return [{ ...data.key(change.to), ...row, estimate: after }];
+    });
+  const branch = typescriptLadder.filter(
+    (rung) => !ladder.some(({ from, to }) => from === rung.from && to === rung.to),
+  );
+  const main = rungs(`From ${data.label(start)} to Rust`, ladder);
+  const total = climbed(endToEnd.to);
+  return rowsChart(
+    {
+      name,
+      title: `What each layer gains, with ${step}`,
+      subtitle: `Speed as a multiple of ${data.label(start)}, log scale. Each bar is one change, and its own gain is on the right.`,
+      unit: factor,
+      log: true,
+      baseline: 1,
+    },
+    [
+      ...main,
+      ...(total ? [{ group: main[0]?.group, label: 'All together', colour: NEUTRAL, estimate: total }] : []),
+      ...rungs('Or, once the GIL is off, through TypeScript', branch),
+    ],
+  );
+}
+
+function product(data: Measurements, rounds: number): Estimate | undefined {
+  const factors = alone.flatMap((change) => gain(data, change, rounds) ?? []);
+  return factors.length === alone.length ? factors.reduce((total, next) => total.times(next)) : undefined;
+}
+
+function productOverGap(data: Measurements, rounds: number): Estimate | undefined {
+  return ratio(product(data, rounds), gain(data, endToEnd, rounds));
+}
+
+function multiplySection(data: Measurements): Blocks {
+  const { decisive } = decide(multiplication(data));
+  if (!decisive) return undefined;
+  const row = (label: string, measure: (rounds: number) => Estimate | undefined, judged = false) => [
+    label,
+    ...COSTS.map(measure).map(
+      (estimate) =>
+        estimate && [withInterval(estimate), judged && [' ', verdictBadge(judge(estimate, MULTIPLIES))]],
+    ),
+  ];
+  return section(
+    3,
+    'Do the layers multiply?',
+    paragraph(
+      'The rungs of a ladder multiply to its total by construction, so they prove nothing. ',
+      `Here each of ${plural(alone.length, 'layer')} is changed alone, from one base (${data.label(base)}), `,
+      `and the claim holds if their product is ${describeRange(MULTIPLIES)} the measured gap. `,
+      'A product above the gap means that the layers remove some of the same cost; ',
+      'one below it, that a layer pays only once another is out of the way.',
+    ),
+    table(
+      ['Layer alone', `Gain, ${STEP}`, 'Gain, empty step'],
+      [
+        ...alone.map((change) => row(change.description, (rounds) => gain(data, change, rounds))),
+        row('Their product', (rounds) => product(data, rounds)),
+        row('The whole gap, measured', (rounds) => gain(data, endToEnd, rounds)),
+        row('Product ÷ gap', (rounds) => productOverGap(data, rounds), true),
+      ],
+    ),
+  );
+}

@@ -1,0 +1,52 @@
+import { endToEnd, stepCostContender, sweepContenders, sweepRounds } from '../../ports/experiment.js';
+import { ARTICLE, gain, stepTime } from '../agent-steps.js';
+import { linesChart } from '../charts/lines.js';
+import { type Blocks, figure, paragraph, section, table } from '../document.js';
+import { nanoseconds, withInterval } from '../format.js';
+import { type Measurements, measuredOnly } from '../measurements.js';
+
+export function stepCostSection(data: Measurements): Blocks {
+  const costs = sweepRounds.flatMap((rounds) => {
+    const cost = stepTime(data, stepCostContender, rounds);
+    return cost ? [{ rounds, x: cost.value }] : [];
+  });
+  const chart = linesChart(
+    {
+      name: 'step-cost',
+      title: 'Time per step as the step grows',
+      subtitle: 'Wall time per step, log scales; less is better',
+      x: { label: 'cost of a step in sequential Rust', unit: nanoseconds, log: true },
+      y: { unit: nanoseconds, log: true },
+      marker: { x: ARTICLE.compiledStep, label: 'the article' },
+    },
+    sweepContenders
+      .filter((contender) => contender !== stepCostContender)
+      .map((contender) => ({
+        ...data.key(contender),
+        points: measuredOnly(
+          costs.map(({ rounds, x }) => ({ x, estimate: stepTime(data, contender, rounds) })),
+        ),
+      })),
+  );
+  if (!chart) return undefined;
+  const gaps = [endToEnd, { from: endToEnd.from, to: 'sab' }, { from: 'sab', to: endToEnd.to }].filter(
+    (gap) => costs.some(({ rounds }) => gain(data, gap, rounds)),
+  );
+  return section(
+    3,
+    'The gap depends on the step',
+    paragraph(
+      'A framework’s and a scheduler’s overheads are paid once a step, however much work the step holds. ',
+      'So the gap at an empty step compares overheads, and the gap at a long step compares languages and the cores in use.',
+    ),
+    figure(chart),
+    gaps.length > 0 &&
+      table(
+        ['Step in Rust', ...gaps.map(({ from, to }) => `${data.label(from)} ÷ ${data.label(to)}`)],
+        costs.map(({ rounds, x }) => [
+          rounds === 0 ? `empty (${nanoseconds(x)})` : nanoseconds(x),
+          ...gaps.map((gap) => gain(data, gap, rounds)).map((gap) => gap && withInterval(gap)),
+        ]),
+      ),
+  );
+}
