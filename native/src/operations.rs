@@ -53,7 +53,7 @@ macro_rules! callback {
     }};
 }
 
-const OPERATIONS: [(&str, Callback); 12] = [
+const OPERATIONS: [(&str, Callback); 13] = [
     ("push", callback!(false, |view, [lane, id]| view.push(lane as usize, id))),
     ("take", callback!(NONE, |view, [lanes]| view.take(lanes).unwrap_or(NONE))),
     ("lanesAreEmpty", callback!(true, |view, [lanes]| view.lanes_are_empty(lanes))),
@@ -63,6 +63,7 @@ const OPERATIONS: [(&str, Callback); 12] = [
     ("takeSpawn", callback!(NONE, |view, []| view.take_spawn().unwrap_or(NONE))),
     ("stealFork", callback!(NONE, |view, [victim]| view.steal_fork(victim as usize).unwrap_or(NONE))),
     ("stealSpawns", callback!(NONE, |view, [victim]| view.steal_spawns(victim as usize).unwrap_or(NONE))),
+    ("hasForks", callback!(false, |view, [victim]| view.has_forks(victim as usize))),
     ("victimIsEmpty", callback!(true, |view, [victim]| view.victim_is_empty(victim as usize))),
     ("noop", callback!(NONE, |_, [id]| id)),
     ("pushPopLoop", callback!(0.0, |view, [count]| push_pop_loop(view, count) as f64)),

@@ -154,8 +154,17 @@ impl View {
             return None;
         }
         let own = &self.owner()?.spawns;
-        let limit = self.queues.shape.fifo_capacity.saturating_sub(own.len()) + 1;
-        settle(|| spawns.steal_batch_with_limit_and_pop(own, limit))
+        let mut limit = self.queues.shape.fifo_capacity.saturating_sub(own.len()) + 1;
+        settle(|| {
+            let outcome = spawns.steal_batch_with_limit_and_pop(own, limit);
+            // A batch is copied before it is claimed, so a long one can lose to a quick owner every time.
+            limit = limit.div_ceil(2);
+            outcome
+        })
+    }
+
+    pub fn has_forks(&self, victim: usize) -> bool {
+        self.queues.seats.get(victim).is_some_and(|seat| !seat.forks.is_empty())
     }
 
     pub fn victim_is_empty(&self, victim: usize) -> bool {

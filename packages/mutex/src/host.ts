@@ -9,12 +9,15 @@ export interface QueueOptions {
 }
 
 export function createQueues(shape: QueueShape, { origin = 0 }: QueueOptions = {}): HostQueues<Shared> {
-  const { lanes, deques, fifos, bytes } = layOut(shape);
-  const words = new Int32Array(new SharedArrayBuffer(bytes));
-  if (origin !== 0) {
-    for (const list of lanes.concat(deques, fifos)) words[list.head] = words[list.tail] = origin;
-  }
-  return hostQueues({ words, shape });
+  const shared = { words: new Int32Array(new SharedArrayBuffer(layOut(shape).bytes)), shape };
+  if (origin !== 0) startAt(shared, origin);
+  return hostQueues(shared);
+}
+
+/** Moves every position of unused queues to `origin`. */
+export function startAt({ words, shape }: Shared, origin: number): void {
+  const { lanes, deques, fifos } = layOut(shape);
+  for (const list of lanes.concat(deques, fifos)) words[list.head] = words[list.tail] = origin;
 }
 
 /** The host's view of queues that already exist. */

@@ -41,7 +41,7 @@ export function layOut(shape: core.QueueShape) {
   };
 }
 
-function lengthOf(words: Int32Array, list: List): number {
+export function lengthOf(words: Int32Array, list: List): number {
   return (words[list.tail]! - words[list.head]!) | 0;
 }
 

@@ -5,6 +5,7 @@ import {
   type List,
   LOCK_WORD,
   layOut,
+  lengthOf,
   NONE,
   push,
   takeFromLanes,
@@ -44,6 +45,7 @@ export function attach({ words, shape }: Shared, worker: number): WorkerQueues {
     thief: {
       stealFork: (victim) => lock.run(takeOldest, deques[victim]!, undefined, NONE),
       stealSpawns: (victim) => lock.run(takeHalf, fifos[victim]!, spawns, NONE),
+      hasForks: (victim) => lock.run(lengthOf, deques[victim]!, undefined, 1) !== 0,
       isEmpty: (victim) => lock.run(bothEmpty, deques[victim]!, fifos[victim]!, false),
     },
   };

@@ -12,10 +12,11 @@ export function injectorOf({ push, take, lanesAreEmpty }: Operations): Injector 
 
 export function attach({ addonPath, key }: Shared, worker: number): WorkerQueues {
   const operations = loadAddon(addonPath).attach(key, worker);
-  const { pushFork, popFork, pushSpawn, takeSpawn, stealFork, stealSpawns, victimIsEmpty } = operations;
+  const { pushFork, popFork, pushSpawn, takeSpawn, stealFork, stealSpawns, hasForks, victimIsEmpty } =
+    operations;
   return {
     injector: injectorOf(operations),
     owner: { pushFork, popFork, pushSpawn, takeSpawn },
-    thief: { stealFork, stealSpawns, isEmpty: victimIsEmpty },
+    thief: { stealFork, stealSpawns, hasForks, isEmpty: victimIsEmpty },
   };
 }

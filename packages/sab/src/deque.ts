@@ -23,8 +23,8 @@
  * Positions are compared by their 32-bit difference, so wrapping is harmless unless a thread stands still
  * while a position advances by an exact multiple of 2³².
  *
- * No function call or loop lies between two writes of one operation. Those are where V8 raises a stack
- * overflow or a termination, so neither tears an operation.
+ * Between two writes of one operation there is no loop, and no call except to `Atomics`. V8 raises a stack
+ * overflow or a termination only at a loop or on entering JavaScript, so neither tears an operation.
  */
 import { End, OwnerEnd } from './end.js';
 import { NONE, type Place } from './layout.js';

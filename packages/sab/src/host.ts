@@ -14,11 +14,14 @@ export function createQueues(shape: QueueShape, options: QueueOptions = {}): Hos
   const { padding = true, backoff = true, stealHalf = true, origin = 0 } = options;
   const words = new Int32Array(new SharedArrayBuffer(layOut(new Int32Array(), shape, padding).bytes));
   const shared = { words, shape, padding, backoff, stealHalf };
-  if (origin !== 0) {
-    const { lanes, deques, fifos } = layOut(words, shape, padding);
-    for (const { head, tail } of [...lanes, ...deques, ...fifos]) words[head] = words[tail] = origin;
-  }
+  if (origin !== 0) startAt(shared, origin);
   return hostQueues(shared);
+}
+
+/** Moves every position of unused queues to `origin`. */
+export function startAt({ words, shape, padding }: Shared, origin: number): void {
+  const { lanes, deques, fifos } = layOut(words, shape, padding);
+  for (const { head, tail } of [...lanes, ...deques, ...fifos]) words[head] = words[tail] = origin;
 }
 
 /** The host's view of queues that already exist. */

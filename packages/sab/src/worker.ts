@@ -38,6 +38,7 @@ export function attach({ words, shape, padding, backoff, stealHalf }: Shared, wo
     thief: {
       stealFork: (victim) => victimForks[victim]!.steal(),
       stealSpawns: (victim) => victimSpawns[victim]!.steal(spawns, stealLimit),
+      hasForks: (victim) => !victimForks[victim]!.isEmpty(),
       isEmpty: (victim) => victimForks[victim]!.isEmpty() && victimSpawns[victim]!.isEmpty(),
     },
   };

@@ -47,9 +47,10 @@ export function explore(scenario: Scenario): Coverage {
   const threads = [...names.keys()];
   const predecessors = names.map((name) => names.indexOf(scenario.after?.[name]));
   const mortal = names.indexOf(scenario.mortal);
+  const initial = runAlone((memory) => scenario.setup?.(memory), zeroAt);
   const machine = new Machine(
-    names.map((name) => new History(scenario.threads[name])),
-    runAlone((memory) => scenario.setup?.(memory), zeroAt),
+    names.map((name) => new History(scenario.threads[name], initial)),
+    initial,
   );
   const interleavingsFrom = new Map<number, number>();
   const checked = new Set<number>();

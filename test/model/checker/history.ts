@@ -1,4 +1,4 @@
-import { type Access, intercept, type Memory } from './memory.js';
+import { type Access, intercept, type Memory, type Value, zeroAt } from './memory.js';
 
 /** A thread's code. It must depend on nothing but what it reads, since it is run again and again. */
 export type Body = (memory: Memory, log: (...entries: unknown[]) => void) => unknown;
@@ -18,14 +18,17 @@ export class History {
   readonly logged: unknown[] = [];
   failure: { error: unknown } | undefined;
   readonly #body: Body;
+  readonly #initial: Map<number, Value>;
   readonly #results: readonly unknown[];
   readonly #continuations = new Map<unknown, History>();
 
-  constructor(body: Body, results: readonly unknown[] = []) {
+  constructor(body: Body, initial: Map<number, Value>, results: readonly unknown[] = []) {
     this.#body = body;
+    this.#initial = initial;
     this.#results = results;
     let replayed = 0;
     const replay = (access: Access) => {
+      if (access.op === 'recall') return initial.get(access.at) ?? zeroAt(access.at);
       if (replayed < results.length) return results[replayed++];
       // A `catch` or `finally` that runs on the way out gets no further.
       this.next ??= access;
@@ -42,7 +45,7 @@ export class History {
   after(result: unknown): History {
     let history = this.#continuations.get(result);
     if (!history) {
-      history = new History(this.#body, [...this.#results, result]);
+      history = new History(this.#body, this.#initial, [...this.#results, result]);
       this.#continuations.set(result, history);
     }
     return history;

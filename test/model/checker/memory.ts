@@ -3,7 +3,7 @@
 export type Value = number | bigint;
 
 export interface Access {
-  /** `read` and `write` are plain, `begin` and `end` bracket a timed operation, and the rest are `Atomics`. */
+  /** `read` or `write` if plain, `begin` or `end` for `timed`, `recall` for `beforehand`, or a name in `Atomics`. */
   readonly op: string;
   /** An index in `words`, or the complement of an index in `cells`. */
   readonly at: number;
@@ -24,6 +24,8 @@ export interface Memory {
   /** Disjoint from `words`. */
   readonly cells: BigInt64Array;
   timed<T>(operation: () => T): Timed<T>;
+  /** Runs code that only reads, such as a constructor, as if before any thread began. It takes no steps. */
+  beforehand<T>(code: () => T): T;
 }
 
 /** The word behind `timed`. It orders nothing, so it hides no race. */
@@ -85,6 +87,16 @@ const memory: Memory = {
     const start = handle({ op: 'begin', at: CLOCK }) as number;
     const value = operation();
     return { value, start, end: handle({ op: 'end', at: CLOCK }) as number };
+  },
+  beforehand(code) {
+    const outer = handle;
+    handle = ({ op, at }) => {
+      if (op !== 'read' && op !== 'load') throw new TypeError(`beforehand() may only read, not ${op}.`);
+      return outer({ op: 'recall', at });
+    };
+    const value = code();
+    handle = outer;
+    return value;
   },
 };
 
