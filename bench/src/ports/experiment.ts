@@ -86,7 +86,7 @@ export const ARTICLE_ROUNDS = 22_000;
 export const ladderRounds = [0, ARTICLE_ROUNDS] as const;
 
 /** Where `sweepContenders` run. The last takes Python about the article's 105 ms. */
-export const sweepRounds = [0, 200, 2_000, ARTICLE_ROUNDS, 800_000] as const;
+export const sweepRounds = [0, 200, 2_000, ARTICLE_ROUNDS, 500_000] as const;
 
 export type Rounds = (typeof sweepRounds)[number];
 

@@ -30,7 +30,6 @@ fn thread_pool(threads: usize) -> Result<ThreadPool> {
 fn fork_join<S: Strategy>(workload: &str) -> Result<fn(Size) -> u64> {
     Ok(match workload {
         "fib" => |size| S::fib(black_box(size.pick(25, 35))),
-        "fib-30" => |size| S::fib(black_box(size.pick(25, 30))),
         "nqueens" => |size| trees::queens::<S>(black_box(size.pick(10, 12))),
         "skewed" => |size| trees::skewed::<S>(black_box(size.pick(40_000, 2_000_000))),
         "skewed-small" => |_| trees::skewed::<S>(black_box(40_000)),
@@ -66,7 +65,7 @@ fn prepare(contender: &str, workload: &str, threads: usize, numbers: &[u32]) -> 
         }
         (_, &[count, steps, rounds]) => {
             let run = match contender {
-                "rust-mutex-allocating" => agents::run::<Locked, Allocating>,
+                "rust-mutex-allocating" | "rust-one-thread" => agents::run::<Locked, Allocating>,
                 "rust-mutex-pooled" => agents::run::<Locked, Pooled>,
                 "rust-lock-free-allocating" => agents::run::<LockFree, Allocating>,
                 "rust-lock-free-pooled" => agents::run::<LockFree, Pooled>,

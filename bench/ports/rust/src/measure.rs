@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 const WARM_UP: Duration = Duration::from_millis(50);
 const TIMED: Duration = Duration::from_millis(60);
-const MAX_RSS_UNIT_BYTES: i64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
 /// A long workload warms up on a smaller input of the same shape.
 #[derive(Clone, Copy)]
@@ -27,6 +26,13 @@ impl Size {
 
 fn cpu_ms(usage: &Usage) -> f64 {
     (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e3
+}
+
+/// Linux only. `getrusage` would count the memory of the process that started this one.
+fn peak_rss_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
 
 /// Warms `iteration` up, times it, and returns the measured fields of the cell's line.
@@ -50,10 +56,13 @@ pub fn measure(iteration: impl Fn(Size) -> u64) -> nix::Result<Value> {
     let [answer] = answers[..] else {
         return Ok(json!({ "error": format!("iterations gave {} and {}", answers[0], answers[1]) }));
     };
-    Ok(json!({
+    let mut line = json!({
         "answer": answer.to_string(),
         "samples": samples,
         "cpuMs": (cpu_ms(&after) - cpu_ms(&before)) / samples.len() as f64,
-        "peakRssBytes": after.max_rss() * MAX_RSS_UNIT_BYTES,
-    }))
+    });
+    if let Some(bytes) = peak_rss_bytes() {
+        line["peakRssBytes"] = bytes.into();
+    }
+    Ok(line)
 }

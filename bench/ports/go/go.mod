@@ -1,0 +1,3 @@
+module skua/ports
+
+go 1.22
