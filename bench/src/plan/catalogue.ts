@@ -1,3 +1,4 @@
+import { portsSuite } from '../ports/index.js';
 import { GROUPS, loadGroup } from '../workloads/groups.js';
 import type { Suite, SuiteRequest } from './job.js';
 import { nodeSuite } from './node-suite.js';
@@ -7,7 +8,7 @@ type Request = Omit<SuiteRequest, 'wants'>;
 
 async function plan(request: SuiteRequest): Promise<Suite> {
   const groups = await Promise.all(GROUPS.map(async (group) => [group, await loadGroup(group)] as const));
-  return mergeSuites([await nodeSuite(new Map(groups), request)]);
+  return mergeSuites([await nodeSuite(new Map(groups), request), await portsSuite(request)]);
 }
 
 /** Every built-in workload and contender, without building anything. */

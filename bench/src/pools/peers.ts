@@ -1,10 +1,12 @@
 /** Opens each Node peer at its best documented settings, which `plan/contenders.ts` shows to the reader. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Piscina } from 'piscina';
 import type { Caller, CallerOptions } from './caller.js';
 
 /** How many calls a pipelined worker is sent at once: a whole burst. */
 const PIPELINE_DEPTH = 1000;
+const CLOSE_MS = 100;
 const FLAT_TASKS = new URL('../tasks/flat.js', import.meta.url);
 
 export type PiscinaCaller = Caller & { readonly pool: Piscina };
@@ -44,13 +46,14 @@ async function poolifier(threads: number, wanted: CallerOptions): Promise<Caller
       workerChoiceStrategy: 'LEAST_USED',
     }),
   });
-  while (!pool.info.ready) await new Promise((resolve) => setTimeout(resolve, 1));
+  while (!pool.info.ready) await sleep(1);
   return {
     settings: pipelined
       ? 'no task queue, round robin'
       : `task queues with stealing, least used worker, concurrency: ${concurrency}`,
     call: <Result>(name: string, value: unknown) => pool.execute(value, name) as Promise<Result>,
-    close: () => pool.destroy(),
+    // destroy() never settles if a worker exits before poolifier has begun to listen for that.
+    close: () => Promise.race([pool.destroy(), sleep(CLOSE_MS)]),
   };
 }
 

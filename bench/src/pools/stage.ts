@@ -2,7 +2,11 @@ import type { Caller, CallerOptions } from './caller.js';
 import { type PiscinaCaller, peers } from './peers.js';
 import { asCaller, openSkua, type SkuaOptions, type SkuaPool, schedulerCounters } from './skua.js';
 
+const PRIMING_BURSTS = 20;
+const PRIMING_BURST = 400;
+
 interface Open {
+  primed?: boolean;
   readonly key: string;
   readonly pool: { close(): Promise<unknown>; readonly settings?: string | undefined };
   readonly counters?: (() => Record<string, number>) | undefined;
@@ -59,6 +63,18 @@ export class Stage {
     const pool = await open();
     this.#open = { key, pool, counters: count && (() => count(pool)) };
     return pool;
+  }
+
+  /**
+   * Makes enough calls for V8 to optimise the pool's own code, once for each pool. A warm-up of fixed length
+   * would give the fewest calls to the slowest contender.
+   */
+  async prime(call: Caller['call']): Promise<void> {
+    if (this.#open!.primed) return;
+    this.#open!.primed = true;
+    for (let burst = 0; burst < PRIMING_BURSTS; burst++) {
+      await Promise.all(Array.from({ length: PRIMING_BURST }, (_, index) => call('echo', index)));
+    }
   }
 
   async close(): Promise<void> {

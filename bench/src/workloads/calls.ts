@@ -29,8 +29,6 @@ const LARGE_VIEW: Payload = {
 const ROUND_TRIPS = 100;
 
 function bursts({ name, title, make, calls = 1000 }: Payload): Definition {
-  // The first workload of a process also warms the pool's own code.
-  const isFirst = name === 'number';
   return {
     id: `burst-${name}`,
     title: `Bursts of calls with ${title}`,
@@ -43,16 +41,17 @@ function bursts({ name, title, make, calls = 1000 }: Payload): Definition {
         sweep.filter((threads, index) => threads <= 2 || index === 0),
         ...BACKENDS,
         ...PEERS,
-        ...(isFirst ? ['sab-again'] : []),
+        ...(name === 'number' ? ['sab-again'] : []),
       ),
     busyThreads: withBusyMain,
     async pooled(stage) {
       const { call } = await stage.caller({ pipelined: true });
+      await stage.prime(call);
       const value = make();
       return trial({
         run: () => burst(calls, () => call('echo', value)),
         answer: copiesOf(value),
-        warmMs: isFirst ? 150 : 50,
+        warmMs: 40,
         timeMs: 40,
       });
     },
@@ -71,6 +70,7 @@ function roundTrips({ name, title, make }: Payload): Definition {
     busyThreads: withBusyMain,
     async pooled(stage) {
       const { call } = await stage.caller({ pipelined: true });
+      await stage.prime(call);
       const value = make();
       const latencies = new Latencies();
       const roundTrip = async () => {

@@ -1,7 +1,7 @@
 import { total } from '../kernels/arithmetic.js';
 import type { Trial } from '../measure/measure.js';
 import { BACKENDS } from '../plan/contenders.js';
-import type { SkuaPool } from '../pools/skua.js';
+import { asCaller, type SkuaPool } from '../pools/skua.js';
 import { type Definition, on, trial, withBusyMain } from './definition.js';
 import { burst } from './echo.js';
 import type { Feature } from './feature-kinds.js';
@@ -26,10 +26,14 @@ function timeFeature(name: string, feature: Feature, scale: 'small' | 'large'): 
       on(most, ...(thorough ? BACKENDS : ['sab']), ...(feature.piscina ? ['piscina'] : [])),
     busyThreads: feature.inTask ? undefined : withBusyMain,
     async pooled(stage) {
-      const use = stage.isPeer
-        ? feature.piscina!(await stage.piscina({ module: PISCINA_TASKS, pipelined: true }), count, size)
-        : feature.skua(await stage.skua(feature.options), count, size);
-      return { ...use, ...TIMING };
+      if (stage.isPeer) {
+        const piscina = await stage.piscina({ module: PISCINA_TASKS, pipelined: true });
+        await stage.prime(piscina.call);
+        return { ...feature.piscina!(piscina, count, size), ...TIMING };
+      }
+      const pool = await stage.skua(feature.options);
+      await stage.prime(asCaller(pool).call);
+      return { ...feature.skua(pool, count, size), ...TIMING };
     },
   };
 }

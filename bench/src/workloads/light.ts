@@ -3,7 +3,7 @@ import { Latencies, sendEachMillisecond } from '../measure/latency.js';
 import { BACKENDS, PEERS } from '../plan/contenders.js';
 import { importBackend } from '../pools/skua.js';
 import { type Definition, on, type Scope } from './definition.js';
-import { burst, inTurn } from './echo.js';
+import { burst } from './echo.js';
 
 const IDLE_MS = 200;
 const TRICKLE_CALLS = 200;
@@ -76,7 +76,7 @@ export const workloads: Definition[] = [
       const { call } = await stage.caller({ module: SMALL_MODULE });
       const latencies = new Latencies();
       const send = (count: number) => sendEachMillisecond(count, latencies, (index) => call('double', index));
-      await inTurn(3000, () => call('double', 21));
+      await stage.prime(call);
       return {
         timeMs: 0,
         warm: () => send(25),
