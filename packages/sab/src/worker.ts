@@ -26,7 +26,7 @@ export function attach({ words, shape, padding, backoff, stealHalf }: Shared, wo
   const spawns = new FifoOwner(fifos[worker]!);
   const victimForks = deques.map((place) => new DequeThief(place, backoff));
   const victimSpawns = fifos.map((place) => new FifoThief(place, backoff));
-  const stealLimit = stealHalf ? shape.fifoCapacity : 1;
+  const batch = new Int32Array(stealHalf ? shape.fifoCapacity / 2 : 1);
   return {
     injector: new RingInjector(lanes.map((place) => new Ring(place, claims[worker], backoff))),
     owner: {
@@ -37,7 +37,7 @@ export function attach({ words, shape, padding, backoff, stealHalf }: Shared, wo
     },
     thief: {
       stealFork: (victim) => victimForks[victim]!.steal(),
-      stealSpawns: (victim) => victimSpawns[victim]!.steal(spawns, stealLimit),
+      stealSpawns: (victim) => victimSpawns[victim]!.steal(spawns, batch),
       hasForks: (victim) => !victimForks[victim]!.isEmpty(),
       isEmpty: (victim) => victimForks[victim]!.isEmpty() && victimSpawns[victim]!.isEmpty(),
     },
