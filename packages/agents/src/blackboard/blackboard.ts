@@ -1,13 +1,12 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
-import { threadId } from 'node:worker_threads';
 import { type Copied, skuaError } from '@skua/core/values';
 import { allocate } from '../memory/allocate.js';
-import { Heap } from '../memory/heap.js';
+import type { Heap } from '../memory/heap.js';
 import { pack, unpack } from '../memory/parcels.js';
 import { addressIn, boxCell, MISSING, numberCell, numberIn, UNBOXED } from './cell.js';
-import { Hazards } from './hazards.js';
 import { format, layoutOf } from './layout.js';
-import { MAX_KEY_LENGTH, Table } from './table.js';
+import { assemble, type Parts } from './parts.js';
+import { MAX_KEY_LENGTH, type Table } from './table.js';
 
 export interface BlackboardOptions {
   /** The board's whole size, from 64 KiB to 1 GiB. It never grows. */
@@ -17,9 +16,6 @@ export interface BlackboardOptions {
 type Key<Schema> = keyof Schema & string;
 /** Nothing, unless the key may hold a number. */
 type IfNumber<Value> = number extends Value ? unknown : never;
-
-/** Threads start among this many slots, which keeps them apart and the scan for guards short. */
-const FIRST_SLOTS = 16;
 
 /**
  * A key-value store in shared memory. Every operation is linearizable per key and takes no lock. Values are
@@ -36,31 +32,21 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
   ): Blackboard<Schema> {
     const buffer = allocate(options?.bytes, 'a blackboard');
     format(buffer);
-    return new Blackboard(buffer);
+    return Blackboard.attach(buffer);
   }
 
   /** Opens a board on this thread. There is nothing to close. */
   static attach<Schema extends object = Record<string, unknown>>(
     buffer: SharedArrayBuffer,
   ): Blackboard<Schema> {
-    return new Blackboard(buffer);
+    const layout = layoutOf(buffer);
+    return new Blackboard(buffer, assemble(new Int32Array(buffer), new BigInt64Array(buffer), layout));
   }
 
-  private constructor(buffer: SharedArrayBuffer) {
-    const layout = layoutOf(buffer);
-    const words = new Int32Array(buffer);
-    const hazards = new Hazards(words, layout.hazards, threadId % FIRST_SLOTS);
+  private constructor(buffer: SharedArrayBuffer, { heap, table }: Parts) {
     this.buffer = buffer;
-    this.#heap = new Heap(words, layout.heap, {
-      guarded: () => hazards.guarded(),
-      full: () =>
-        skuaError(
-          'ERR_SKUA_BOARD_FULL',
-          `The blackboard's ${buffer.byteLength} bytes have no room for this write, so nothing was changed. ` +
-            'Delete keys, or create the board with more `bytes`.',
-        ),
-    });
-    this.#table = new Table(words, new BigInt64Array(buffer), layout.table, this.#heap, hazards);
+    this.#heap = heap;
+    this.#table = table;
   }
 
   /** A copy of the key's value, or `undefined` if it is missing. */

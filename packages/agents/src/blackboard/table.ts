@@ -149,8 +149,11 @@ export class Table {
   #remove(slot: number, key: string, killed: number): void {
     for (let entry = killed; !this.#unlink(entry); ) {
       entry = this.#find(slot, key);
-      if (entry === 0 || Atomics.load(this.#cells, cellOf(entry)) !== MISSING) return;
+      if (entry === 0 || Atomics.load(this.#cells, cellOf(entry)) !== MISSING) break;
     }
+    // Guards otherwise linger into the slot's next operation, which may need this very memory.
+    Atomics.store(this.#words, slot + ENTRY_GUARD, 0);
+    Atomics.store(this.#words, slot + OTHER_ENTRY_GUARD, 0);
   }
 
   /** Freezes a dead entry's link, then tries once to swing `#link` past it. */

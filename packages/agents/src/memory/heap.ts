@@ -44,8 +44,6 @@ export function heapLayout(start: number, end: number): HeapLayout {
 }
 
 export interface HeapOptions {
-  /** Picks the order in which this handle searches. Random by default, so that handles rarely meet. */
-  readonly seed?: number;
   /** The error to throw when a record does not fit. */
   readonly full: () => Error;
   /** The addresses that some thread may be reading, though retired. */
@@ -66,8 +64,8 @@ export class Heap {
     this.#words = words;
     this.#layout = layout;
     this.#options = options;
-    const { seed = Math.floor(Math.random() * 2 ** 30) } = options;
-    // An odd stride visits every window of a power-of-two ring once, and no handle trails another for long.
+    const seed = Math.floor(Math.random() * 2 ** 30);
+    // An odd stride visits every window of a power-of-two ring once. A random one keeps handles apart.
     this.#windowMask = 2 ** Math.ceil(Math.log2(Math.ceil(layout.chunks / WINDOW))) - 1;
     this.#stride = (Math.imul(seed, 0x9e3779b1) >>> 12) | 1;
     this.#window = seed & this.#windowMask;
