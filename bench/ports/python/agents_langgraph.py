@@ -1,4 +1,4 @@
-"""The agents workload on LangGraph: a run of a looping graph per agent, compiled outside the timed part."""
+"""The agents workload on LangGraph: one graph, compiled outside the timed part, with a `Send` per step."""
 
 import os
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import Command
+from langgraph.types import Command, Send
 
 import agents
 
@@ -24,30 +24,35 @@ class Agent(TypedDict):
     left: int
 
 
+class Team(TypedDict):
+    agents: list[Agent]
+
+
 @dataclass
 class Context:
     step: agents.Step
 
 
-def think(state: Agent, runtime: Runtime[Context]) -> Command[Literal["think"]]:
-    update = {"state": runtime.context.step(state["key"], state["state"]), "left": state["left"] - 1}
-    return Command(update=update, goto="think" if update["left"] else ())
+def think(state: Agent, runtime: Runtime[Context]) -> Command[Literal["think"]] | None:
+    key, left = state["key"], state["left"] - 1
+    following = Agent(key=key, state=runtime.context.step(key, state["state"]), left=left)
+    return Command(goto=Send("think", following)) if left else None
+
+
+def start(team: Team) -> list[Send]:
+    return [Send("think", agent) for agent in team["agents"]]
 
 
 def runtime(threads: int, *, checkpointed: bool) -> agents.Runtime:
-    builder = StateGraph(Agent, context_schema=Context).add_node(think).add_edge(START, "think")
+    builder = StateGraph(Team, context_schema=Context)
+    builder.add_node(think, input_schema=Agent).add_conditional_edges(START, start)
     graph = builder.compile(checkpointer=InMemorySaver() if checkpointed else None)
 
     def run(keys: list[str], steps: int, step: agents.Step) -> None:
-        configs: list[RunnableConfig] = [
-            {
-                "max_concurrency": threads,
-                "recursion_limit": steps + 1,
-                "configurable": {"thread_id": uuid4().hex},
-            }
-            for _ in keys
-        ]
-        inputs = [Agent(key=key, state=state, left=steps) for state, key in enumerate(keys, 1)]
-        graph.batch([*inputs], configs, context=Context(step))
+        team = Team(agents=[Agent(key=key, state=state, left=steps) for state, key in enumerate(keys, 1)])
+        config = RunnableConfig(
+            max_concurrency=threads, recursion_limit=steps + 1, configurable={"thread_id": uuid4().hex}
+        )
+        graph.invoke(team, config, context=Context(step))
 
     return run

@@ -105,6 +105,6 @@ export const sweepContenders: readonly string[] = [
 
 /** The workload in which a contender takes steps of this cost. It has one cell there. */
 export function agentsWorkloadId(contender: string, rounds: number): string {
-  if (rounds === 0 && contender !== 'langgraph-checkpointed') return 'agents';
+  if (rounds === 0 && !contender.startsWith('langgraph')) return 'agents';
   return /^(python|langgraph)/.test(contender) ? `agents-${rounds}-few` : `agents-${rounds}`;
 }

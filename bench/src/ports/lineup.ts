@@ -60,7 +60,7 @@ export function lineup(sweep: readonly number[]): Entry[] {
   const deques = 'a collections.deque per thread, a plain dict';
   const objects = 'an object per step';
   const arrays = 'agents stored contiguously';
-  const graph = 'batch over a looping graph, max_concurrency = threads, tracing off';
+  const graph = 'one graph, a Send per step, max_concurrency = threads, tracing off';
 
   return [
     { id: 'sequential', toolchain: 'node', cells: agentCells('sequential', 1) },

@@ -57,7 +57,7 @@ export function portWorkloads(threads: number): Workload[] {
   return [
     agents('agents', { agents: 1000, steps: 10, rounds: 0 }),
     agents('agents-crowd', { agents: 100_000, steps: 10, rounds: 0 }),
-    sized('langgraph-checkpointed', 0, [40, 10]),
+    sized(endToEnd.from, 0, [100, 10]),
     ...sweepRounds
       .filter((rounds) => rounds !== 0)
       .flatMap((rounds) => [
