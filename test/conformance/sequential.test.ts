@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { drain, open, SMALL, subjects } from './subjects.js';
+import { drain } from './drain.js';
+import { open, SMALL, subjects } from './subjects.js';
 
 const POOL_SHAPE = { workers: 4, lanes: 4, laneCapacity: 2 ** 20, dequeCapacity: 2 ** 16, fifoCapacity: 256 };
 const lists = (length: number) => Array.from({ length }, (): number[] => []);
@@ -29,6 +30,7 @@ function reference() {
         fifos[me].push(...rest);
         return oldest;
       },
+      hasForks: (victim) => deques[victim].length > 0,
       isEmpty: (victim) => deques[victim].length + fifos[victim].length === 0,
     },
   });
@@ -46,7 +48,7 @@ const operations = {
   takeSpawn: ({ owner }) => owner.takeSpawn(),
   stealFork: ({ thief }, { victim }) => thief.stealFork(victim),
   stealSpawns: ({ owner, thief }, { victim }) => [drain(() => owner.takeSpawn()), thief.stealSpawns(victim)],
-  victimEmpty: ({ thief }, { victim }) => thief.isEmpty(victim),
+  victimEmpty: ({ thief }, { victim }) => [thief.isEmpty(victim), thief.hasForks(victim)],
 };
 
 const step = fc.record({
@@ -75,6 +77,38 @@ describe.each(subjects)('%s', (_, backend) => {
       }
     });
     await fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  test('a stack overflow leaves an operation either done or not begun', async () => {
+    const { attachAs } = await open(backend, { ...SMALL, laneCapacity: 2 ** 14, fifoCapacity: 2 ** 14 });
+    const [{ injector, owner }, other] = [attachAs(0), attachAs(1)];
+    const pushes = [(id) => owner.pushFork(id), (id) => owner.pushSpawn(id), (id) => injector.push(1, id)];
+    const takes = [
+      () => owner.popFork(),
+      () => other.thief.stealFork(0),
+      () => other.owner.takeSpawn() || other.thief.stealSpawns(0),
+      () => injector.take(0b111),
+    ];
+    // Each id's pushes minus its takes. Nothing here is a call, which could itself overflow.
+    const balance = new Int32Array(100_000);
+    let [id, tries] = [1, 0];
+    function atEveryDepth() {
+      try {
+        atEveryDepth();
+      } catch {}
+      if (tries++ >= 3000) return;
+      for (let turn = 0; turn < 2 * pushes.length + takes.length; turn++) {
+        try {
+          if (turn >= takes.length && pushes[turn % pushes.length](id)) balance[id++]++;
+          if (turn < takes.length) balance[takes[turn]()]--;
+        } catch {}
+      }
+    }
+    // The second time, the operations are compiled, and overflow deeper inside.
+    for (let round = 0; round < 2; round++, tries = 0) atEveryDepth();
+    for (const take of takes) for (const left of drain(take)) balance[left]--;
+    expect(id).toBeGreaterThan(1000);
+    expect(balance.findIndex((count, index) => index > 0 && count !== 0)).toBe(-1);
   });
 
   test('a lane holds a million ids, in order', async () => {

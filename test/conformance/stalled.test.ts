@@ -2,7 +2,8 @@
 import * as mutex from '@skua/mutex/queues';
 import * as sab from '@skua/sab/queues';
 import { expect, test, vi } from 'vitest';
-import { drain, open, SMALL } from './subjects.js';
+import { drain } from './drain.js';
+import { open, SMALL } from './subjects.js';
 
 /** Runs `operation` as a worker that dies just after its first compare-and-swap. */
 function dieAfterClaim(operation: () => void) {

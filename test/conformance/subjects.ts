@@ -30,9 +30,3 @@ export async function open(backend: Backend, shape: QueueShape) {
   const { attach } = await import(backend.workerUrl);
   return { host, attachAs: (worker: number): WorkerQueues => attach(structuredClone(host.shared), worker) };
 }
-
-export function drain(take: () => number): number[] {
-  const ids = [];
-  for (let id = take(); id !== 0; id = take()) ids.push(id);
-  return ids;
-}

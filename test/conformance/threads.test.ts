@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { drain, open, SMALL, subjects } from './subjects.js';
+import { drain } from './drain.js';
+import { open, SMALL, subjects } from './subjects.js';
 
 const shared = (length: number) => new Int32Array(new SharedArrayBuffer(4 * length));
 

@@ -49,7 +49,7 @@ const SAB_BUGS: Bug[] = [
     'Atomics.store(words, this.tailWord, last);\n      this.head = Atomics.load(words, this.headWord);',
     'this.head = Atomics.load(words, this.headWord); Atomics.store(words, this.tailWord, last);'],
   ['a tail published by a plain store', 'deque, emptied and refilled', /Data race/, 'sab/src/end.ts',
-    'Atomics.store(words, this.tailWord, this.tail)', 'words[this.tailWord] = this.tail'],
+    'Atomics.store(words, this.tailWord, next)', 'words[this.tailWord] = next'],
   ['positions compared without wrapping', 'deque, a full ring that wraps', /Wrong outcome/, 'sab/src/deque.ts',
     '((Atomics.load(words, this.tailWord) - head) | 0) <= 0', 'Atomics.load(words, this.tailWord) <= head'],
   ['a push that overwrites a full ring', 'ring, full and wrapping', /Wrong outcome/, 'sab/src/ring.ts',
@@ -71,7 +71,7 @@ const SAB_BUGS: Bug[] = [
 // biome-ignore format: a table
 const MUTEX_BUGS: Bug[] = [
   ['a release that wakes nobody', 'three contenders', /Deadlock/, 'mutex/src/lock.ts',
-    'Atomics.notify(words, this.#word, 1)', ''],
+    '& SLEEPERS) Atomics.notify(words, this.#word, 1)', '& SLEEPERS)'],
   ['a woken thread that forgets the other sleepers', 'three contenders', /Deadlock/, 'mutex/src/lock.ts',
     'this.#signature | SLEEPERS', 'this.#signature'],
   ['a lock taken by a load and a store', 'three contenders', /Wrong outcome|Data race/, 'mutex/src/lock.ts',

@@ -46,8 +46,14 @@ export class Lock {
       this.#patience = this.#fullPatience;
       return section(words, a, b);
     } finally {
-      // Not a method of its own: calling one could overflow the stack with the lock held.
-      if (Atomics.exchange(words, this.#word, FREE) & SLEEPERS) Atomics.notify(words, this.#word, 1);
+      // Any call can overflow the stack, so the release is not a method, and has a plain store to fall back on.
+      let state = SLEEPERS;
+      try {
+        state = Atomics.exchange(words, this.#word, FREE);
+      } catch {
+        words[this.#word] = FREE;
+      }
+      if (state & SLEEPERS) Atomics.notify(words, this.#word, 1);
     }
   }
 

@@ -23,8 +23,8 @@
  * Positions are compared by their 32-bit difference, so wrapping is harmless unless a thread stands still
  * while a position advances by an exact multiple of 2³².
  *
- * Between two writes of one operation there is no loop, and no call except to `Atomics`. V8 raises a stack
- * overflow or a termination only at a loop or on entering JavaScript, so neither tears an operation.
+ * A pop that overflows the stack after lowering the tail only hides its id from thieves. The owner's own copy
+ * of the tail has not moved, so its next pop finds the id, and its next push shows it again.
  */
 import { End, OwnerEnd } from './end.js';
 import { NONE, type Place } from './layout.js';
@@ -47,7 +47,11 @@ export class DequeOwner extends OwnerEnd {
       }
     }
     const won = Atomics.compareExchange(words, this.headWord, last, tail) === last;
-    if (!alone) Atomics.store(words, this.tailWord, tail);
+    try {
+      if (!alone) Atomics.store(words, this.tailWord, tail);
+    } catch {
+      words[this.tailWord] = tail;
+    }
     this.head = tail;
     return won ? id : NONE;
   }

@@ -6,6 +6,9 @@ const SPINS_PER_STEP = 16;
 /**
  * One thread's end of one queue: where the queue is, and the positions that this thread last saw there.
  * An atomic access costs ten times a field's, so each end asks shared memory only for what may have changed.
+ *
+ * Any call can overflow the stack, a call to `Atomics` included. An operation that throws must have moved no
+ * id, so a store that follows the deciding compare-and-swap falls back to a plain one, which cannot throw.
  */
 export class End {
   // `declare`: a field that is not first set to undefined stays an unboxed integer in V8.
@@ -53,9 +56,10 @@ export class OwnerEnd extends End {
       if (((tail - this.head) | 0) > mask) return false;
     }
     words[this.slots + (tail & mask)] = id;
-    this.tail = (tail + 1) | 0;
+    const next = (tail + 1) | 0;
     // Publishes the slot to a thief's load of the tail.
-    Atomics.store(words, this.tailWord, this.tail);
+    Atomics.store(words, this.tailWord, next);
+    this.tail = next;
     return true;
   }
 }

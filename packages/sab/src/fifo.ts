@@ -70,7 +70,11 @@ export class FifoOwner extends OwnerEnd {
         let tail = this.tail;
         for (let i = gone + 1; i < count; i++, tail = (tail + 1) | 0)
           words[slots + (tail & mask)] = batch[i]!;
-        if (tail !== this.tail) Atomics.store(words, this.tailWord, tail);
+        try {
+          if (tail !== this.tail) Atomics.store(words, this.tailWord, tail);
+        } catch {
+          words[this.tailWord] = tail;
+        }
         this.tail = tail;
         return batch[gone]!;
       }

@@ -49,14 +49,21 @@ export class Ring extends End {
       const cell = this.cellAt(position);
       if (claimWord !== NO_CLAIM_WORD) Atomics.store(words, claimWord, cell);
       const won = Atomics.compareExchange(words, this.tailWord, position, next) === position;
-      if (won) {
-        words[cell + Cell.ID] = id;
+      if (won) words[cell + Cell.ID] = id;
+      let published = false;
+      try {
         // Publishes the id to a taker's load of the sequence number.
-        Atomics.store(words, cell + Cell.SEQUENCE, position | mask);
-        this.pushAt = next;
+        if (won) Atomics.store(words, cell + Cell.SEQUENCE, position | mask);
+        published = true;
+        if (claimWord !== NO_CLAIM_WORD) Atomics.store(words, claimWord, 0);
+      } catch {
+        if (won && !published) words[cell + Cell.SEQUENCE] = position | mask;
+        if (claimWord !== NO_CLAIM_WORD) words[claimWord] = 0;
       }
-      if (claimWord !== NO_CLAIM_WORD) Atomics.store(words, claimWord, 0);
-      if (won) return true;
+      if (won) {
+        this.pushAt = next;
+        return true;
+      }
       this.pushLimit = position;
       // The first loss only shows that `pushAt` was stale.
       if (losses > 0) this.backOff(losses);
