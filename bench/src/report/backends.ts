@@ -38,7 +38,8 @@ export function combine(comparisons: readonly Costs[]): Costs {
 export function timesOn(data: Measurements, workload: string): Costs {
   const threads = comparedAt(data, workload);
   const cells = BACKENDS.flatMap((backend) => data.at(workload, backend, threads) ?? []);
-  return timesOf(cells);
+  // Where calls arrive on a schedule, the run takes as long on any backend, and only latency tells them apart.
+  return costsOf(cells, (measured) => measured.metric('p50Us') ?? measured.time);
 }
 
 export function comparedAt(data: Measurements, workload: string): number | undefined {
@@ -47,8 +48,9 @@ export function comparedAt(data: Measurements, workload: string): number | undef
     .findLast(({ cell }) => BACKENDS.includes(cell.contender) && cell.threads <= data.threads)?.cell.threads;
 }
 
-export function timesOf(cells: readonly Measured[]): Costs {
-  return new Map(cells.filter(({ time }) => time.value > 0).map(({ cell, time }) => [cell.contender, time]));
+export function costsOf(cells: readonly Measured[], cost: (measured: Measured) => Estimate): Costs {
+  const costs = cells.map((measured) => [measured.cell.contender, cost(measured)] as const);
+  return new Map(costs.filter(([, { value }]) => value > 0));
 }
 
 export const packageOf = (backend: string): string => `@skua/${backend}`;

@@ -17,6 +17,8 @@ export interface Claim {
   readonly experiments: readonly Experiment[];
   /** The fewest cores that can show the effect at its claimed strength. */
   readonly cores?: number;
+  /** A second figure that the verdict table should not go without. */
+  readonly aside?: string;
 }
 
 /** A claim's verdict, and the experiment that settles it. */

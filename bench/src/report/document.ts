@@ -58,6 +58,13 @@ export const strong = (...content: Inline[]): PhrasingContent => ({
   children: phrasing(content),
 });
 
+/** A quiet remark. On the page it has a line of its own. */
+export const remark = (...content: Inline[]): PhrasingContent => ({
+  type: 'emphasis',
+  children: phrasing(content),
+  data: { hName: 'small' },
+});
+
 export const code = (value: string): PhrasingContent => ({ type: 'inlineCode', value: oneLine(value) });
 
 export function badge(label: string, tone: 'good' | 'bad' | 'open'): PhrasingContent {

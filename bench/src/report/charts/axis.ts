@@ -10,24 +10,18 @@ export interface Axis {
 /** How far an interval may stretch an axis beyond the values. A wider one runs to the edge. */
 const REACH = 1.5;
 
-/** A scale that covers the estimates, and a function that keeps a position on it. */
+/** A scale that covers the estimates, its axis, and a function that keeps a position on it. */
 export function scaleFor({ unit, log }: Axis, estimates: readonly Estimate[], most: number) {
   const drawable = estimates.filter(({ value }) => !log || value > 0);
   const lows = drawable.map(({ value, low, bounded }) => (bounded ? Math.max(low, value / REACH) : value));
   const highs = drawable.map(({ value, high, bounded }) => (bounded ? Math.min(high, value * REACH) : value));
   const min = log ? Math.min(...lows) / 1.15 : 0;
   const max = Math.max(...highs, 0) * (log ? 1.15 : 1.03) || 1;
-  const scale: Plot.ScaleOptions = {
-    type: log ? 'log' : 'linear',
-    domain: [min, max],
-    ticks: log ? logTicks(min, max, most) : most - 1,
-    tickFormat: unit,
-    tickSize: 0,
-    tickPadding: 6,
-    label: null,
-    grid: true,
-  };
-  return { scale, clamp: (value: number) => Math.min(Math.max(value, min), max) };
+  const scale: Plot.ScaleOptions = { type: log ? 'log' : 'linear', domain: [min, max] };
+  const ticks = log ? logTicks(min, max, most) : most - 1;
+  // As `tickFormat`, the unit would be left off some ticks of a log scale.
+  const axis = { ticks, text: unit, tickSize: 0, tickPadding: 6, label: null };
+  return { scale, axis, clamp: (value: number) => Math.min(Math.max(value, min), max) };
 }
 
 /** The finest round values that give at most `most` ticks. Plot's own leave unlabelled lines on a log scale. */

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
+import { DOMParser } from 'linkedom';
 import { oneLine } from '../document.js';
 import { THEME } from './colours.js';
 
@@ -39,12 +39,13 @@ const STYLE = `${colours(THEME.light)}@media(prefers-color-scheme:dark){${colour
 
 /** A complete SVG document. */
 export function drawChart(chart: Chart, width: number): string {
-  const { document } = parseHTML('<html></html>');
+  // An XML document, since an HTML one leaves `<` and `&` unescaped in attributes.
+  const document = new DOMParser().parseFromString('<svg/>', 'image/svg+xml');
   const body = chart.layout(width);
   const header = layOutHeader(chart, width);
   const marginTop = body.marginTop + header.height;
   const corner = (x: number, y: number) =>
-    ({ frameAnchor: 'top-left', dx: x - body.marginLeft, dy: y - marginTop }) as const;
+    ({ facet: 'super', frameAnchor: 'top-left', dx: x - body.marginLeft, dy: y - marginTop }) as const;
   const svg = Plot.plot({
     ...body,
     document,

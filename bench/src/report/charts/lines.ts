@@ -30,7 +30,7 @@ export function linesChart(options: LinesOptions, all: readonly Series[]): Chart
   const levels = level === undefined ? [] : [level];
   const estimates = [...points.map(({ estimate }) => estimate), ...levels.map(Estimate.exact)];
   const panels = [...new Set(series.flatMap(({ panel }) => panel ?? []))];
-  const { scale, clamp } = scaleFor(y, estimates, panels.length > 0 ? 5 : 7);
+  const { scale, axis, clamp } = scaleFor(y, estimates, panels.length > 0 ? 5 : 7);
 
   function draw({ points, colour, hollow, model }: Series, facet: Plot.MarkOptions): Plot.Markish {
     const data = points.map(({ x, estimate: { value, low, high, bounded } }) => ({
@@ -61,29 +61,31 @@ export function linesChart(options: LinesOptions, all: readonly Series[]): Chart
     };
     const room = Math.max(Math.floor(panelWidth / 50), 3);
     // Thread counts are ticks themselves; measured sizes are not round, and get the axis's own.
-    const own = scaleFor(x, positions.map(Estimate.exact), room).scale.ticks;
+    const own = scaleFor(x, positions.map(Estimate.exact), room).axis.ticks;
     const few = positions.length <= 8 && positions.every((at) => Number.isInteger(at) && at <= 1024);
     const marked = marker && marker.x >= positions[0]! && marker.x <= positions.at(-1)! ? [marker] : [];
     return {
-      height: panels.length > 0 ? Math.ceil(panels.length / columns) * 170 + 50 : 280,
+      height: panels.length > 0 ? Math.ceil(panels.length / columns) * 175 + 30 : 280,
       marginTop: 24,
       marginBottom: 46,
       marginLeft: 60,
       marginRight: 24,
       y: scale,
       fx: { axis: null, paddingInner: 0.1 },
-      fy: { axis: null, paddingInner: 0.2 },
-      x: {
-        type: x.log ? ('log' as const) : ('linear' as const),
-        ticks: few ? positions : own,
-        tickFormat: x.unit,
-        inset: 14,
-        label: x.label,
-        labelAnchor: 'center' as const,
-        labelArrow: false,
-        labelOffset: 38,
-      },
+      fy: { axis: null, paddingInner: 0.3 },
+      x: { type: x.log ? ('log' as const) : ('linear' as const), inset: 14 },
       marks: [
+        Plot.gridY({ ticks: axis.ticks }),
+        Plot.axisY(axis),
+        Plot.axisX({
+          ticks: few ? positions : own,
+          text: x.unit,
+          facetAnchor: null,
+          label: x.label,
+          labelAnchor: 'center',
+          labelArrow: false,
+          labelOffset: 38,
+        }),
         Plot.ruleY(levels, { strokeOpacity: 0.5 }),
         Plot.ruleX(marked, { x: 'x', strokeOpacity: 0.5, strokeDasharray: '2 3' }),
         Plot.text(marked, { x: 'x', text: 'label', frameAnchor: 'top', dy: -12, fillOpacity: 0.75 }),

@@ -31,13 +31,17 @@ export function rowsChart(options: RowsOptions, all: readonly Row[]): Chart | un
   const widest = (texts: string[]) => Math.max(...texts.map((text) => text.length)) * CHARACTER_WIDTH;
 
   function layout(width: number) {
-    const labelWidth = widest(rows.map(({ label }) => label)) + 8;
+    const labelWidth = widest(rows.map(({ label }) => label)) + 12;
     const labelsAbove = labelWidth > width * 0.42;
     const marginLeft = PADDING + (labelsAbove ? 8 : labelWidth);
     const marginRight = PADDING + widest(rows.map(({ text }) => text)) + 4;
     const origins = rows.flatMap(({ from }) => (from === undefined ? [] : [Estimate.exact(from)]));
     const ticks = Math.max(3, Math.floor((width - marginLeft - marginRight) / 55));
-    const { scale, clamp } = scaleFor(options, [...rows.map(({ estimate }) => estimate), ...origins], ticks);
+    const { scale, axis, clamp } = scaleFor(
+      options,
+      [...rows.map(({ estimate }) => estimate), ...origins],
+      ticks,
+    );
 
     let lines = 0;
     const headings: { text: string; y: number }[] = [];
@@ -46,7 +50,7 @@ export function rowsChart(options: RowsOptions, all: readonly Row[]): Chart | un
         lines += index > 0 ? 0.45 : 0;
         headings.push({ text: fit(row.group, (width - 2 * PADDING) * 0.92), y: lines++ });
       }
-      const labelY = labelsAbove ? lines + 0.15 : lines;
+      const labelY = labelsAbove ? lines + 0.25 : lines;
       if (labelsAbove) lines++;
       const { value, low, high } = row.estimate;
       return { ...row, labelY, y: lines++, x: clamp(value), low: clamp(low), high: clamp(high) };
@@ -72,6 +76,8 @@ export function rowsChart(options: RowsOptions, all: readonly Row[]): Chart | un
       color: { type: 'identity' as const },
       opacity: { type: 'identity' as const },
       marks: [
+        Plot.gridX({ ticks: axis.ticks }),
+        Plot.axisX(axis),
         baseline === undefined ? null : Plot.ruleX([baseline], { strokeOpacity: 0.5 }),
         Plot.rect(bars, { x1: 'from', x2: 'x', y1: ({ y }) => y - 0.3, y2: ({ y }) => y + 0.3, ...paint }),
         Plot.dot(dots, { x: 'x', y: 'y', r: 5, ...paint }),

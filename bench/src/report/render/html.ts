@@ -1,13 +1,16 @@
 import type { Element } from 'hast';
 import { toHtml } from 'hast-util-to-html';
 import { h } from 'hastscript';
-import type { BlockContent, Heading, Table } from 'mdast';
+import type { BlockContent, Heading, Table, Text } from 'mdast';
 import { defaultHandlers, type Handlers, toHast } from 'mdast-util-to-hast';
 import { drawChart, NARROW, WIDE } from '../charts/chart.js';
 import type { Figure, Fold } from '../document.js';
 import { STYLESHEET } from './stylesheet.js';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+
+/** An interval, a range, or a number and its unit. */
+const UNBREAKABLE = /(\([−\d][^()]{2,22}\)|[≥≤] [\d.,]+(?: [nµm]?s)?|[\d.]+× to [\d.]+×|[\d.]+ [nµm]?s\b)/u;
 
 /** One page with no script and nothing to fetch. */
 export function renderHtml(title: string, document: readonly BlockContent[]): string {
@@ -16,10 +19,14 @@ export function renderHtml(title: string, document: readonly BlockContent[]): st
     // A chart is laid out twice, because shrinking the wide one would make its text too small for a phone.
     figure: (_, { chart }: Figure) =>
       h('figure', { id: chart.name }, [
-        h('.wide', { type: 'raw', value: drawChart(chart, WIDE) }),
-        h('.narrow', { type: 'raw', value: drawChart(chart, NARROW) }),
+        h('.wide', [{ type: 'raw', value: drawChart(chart, WIDE) }]),
+        h('.narrow', [{ type: 'raw', value: drawChart(chart, NARROW) }]),
       ]),
     fold: (state, node: Fold) => h('details', h('summary', node.summary), state.all(node)),
+    text: (_, { value }: Text) =>
+      value
+        .split(UNBREAKABLE)
+        .map((part, index) => (index % 2 ? h('span.figure', part) : { type: 'text', value: part })),
     table: (state, node: Table) => h('.table', defaultHandlers.table(state, node)),
     heading(state, node: Heading) {
       if (node.depth !== 2) return defaultHandlers.heading(state, node);

@@ -35,6 +35,8 @@ th, td { padding: 0.4rem 1rem 0.4rem 0; border-bottom: 1px solid var(--line); te
 th { color: var(--soft); font-weight: 600; }
 details { margin: 0.75rem 0; padding: 0.5rem 0.9rem; border-radius: 6px; background: var(--panel); }
 summary { cursor: pointer; }
+small { display: block; color: var(--soft); font-size: 0.9em; }
+span.figure { white-space: nowrap; }
 .badge { padding: 0.05rem 0.5rem; border: 1px solid; border-radius: 1rem; font-size: 0.8rem; white-space: nowrap; }
 .good { color: var(--good); }
 .bad { color: var(--bad); }
@@ -48,13 +50,14 @@ nav { display: none; }
 @media (max-width: 38rem) {
   .wide { display: none; }
   .narrow { display: block; }
+  details figure { margin-inline: -0.9rem; }
   /* A row becomes a card, so that no column is off the screen. */
   thead { display: none; }
   table, tbody, tr { display: block; }
   tr { padding: 0.55rem 0; border-bottom: 1px solid var(--line); }
-  td { display: flex; gap: 0.3em; flex-wrap: wrap; padding: 0.08rem 0; border: 0; overflow-wrap: anywhere; }
+  td { display: block; padding: 0.08rem 0; border: 0; overflow-wrap: anywhere; }
   td:empty { display: none; }
-  td:first-child { display: block; font-weight: 600; }
-  td:not(:first-child)::before { content: attr(data-label) ":"; color: var(--soft); }
+  td:first-child { font-weight: 600; }
+  td:not(:first-child)::before { content: attr(data-label) ": "; color: var(--soft); }
 }
 `;

@@ -1,6 +1,16 @@
 import { combine, comparedAt, packageOf, type Ranking, rank, timesOn } from '../backends.js';
 import { rowsChart } from '../charts/rows.js';
-import { type Blocks, code, figure, type Inline, paragraph, section, strong, table } from '../document.js';
+import {
+  type Blocks,
+  code,
+  figure,
+  type Inline,
+  note,
+  paragraph,
+  section,
+  strong,
+  table,
+} from '../document.js';
 import { factor, list, plural, withInterval } from '../format.js';
 import { BACKENDS, byMetric, byTime, type Measurements } from '../measurements.js';
 
@@ -10,6 +20,9 @@ const KINDS = [
   { kind: 'Parallel loops and maps', groups: ['data', 'batches'] },
   { kind: 'Async and mixed work', groups: ['mixed'] },
 ];
+
+/** Fewer threads than this seldom meet at a lock. */
+const CROWDED = 8;
 
 const NATURE: Record<string, string> = {
   sab: 'lock-free queues in TypeScript',
@@ -82,11 +95,17 @@ export function answerSection(data: Measurements): Blocks {
       ),
       paragraph(
         'The backends share one scheduler and differ only in their queues: ',
-        `${list(backends.map((backend) => `${backend} has ${NATURE[backend]}`))}. `,
+        `${backends.map((backend) => `${backend} has ${NATURE[backend]}`).join('; ')}. `,
         'Each time is a geometric mean over the workloads of that kind, as a multiple of the fastest. ',
         'Brackets, and the thin lines in charts, are 95% intervals.',
       ),
     ],
+    backends.length > 1 &&
+      backends.includes('mutex') &&
+      data.threads < CROWDED &&
+      note(
+        `A lock costs more as more threads want it, and this run had ${plural(data.threads, 'thread')}. On a much larger machine, run the benchmark there before you choose mutex.`,
+      ),
     figure(headline(data, overall.choice)),
   );
 }

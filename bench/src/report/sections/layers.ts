@@ -6,6 +6,7 @@ import {
   endToEnd,
   ladder,
   overheads,
+  stepCostContender,
   typescriptLadder,
 } from '../../ports/experiment.js';
 import { ARTICLE, gain, stepTime } from '../agent-steps.js';
@@ -16,7 +17,7 @@ import { type Blocks, bullets, figure, fold, note, paragraph, section, table } f
 import { type Estimate, ratio } from '../estimate.js';
 import { factor, nanoseconds, plural, withInterval } from '../format.js';
 import { type Measurements, measuredOnly } from '../measurements.js';
-import { atLeast, between, describeRange, judge } from '../verdict.js';
+import { atLeast, between, describeRange, judge, type Range } from '../verdict.js';
 import { stepCostSection } from './step-cost.js';
 
 const LAYERS = [
@@ -33,7 +34,7 @@ const LAYERS = [
 
 /** The article's own product falls short of its total by nearly this much. */
 const MULTIPLIES = between(1 / 2, 2);
-const STEP = `${nanoseconds(ARTICLE.compiledStep)} step`;
+const STEP = 'article’s step';
 const COSTS = [ARTICLE_ROUNDS, 0];
 
 export function layerClaims(data: Measurements): Claim[] {
@@ -41,41 +42,44 @@ export function layerClaims(data: Measurements): Claim[] {
     {
       statement: `A lock-free compiled runtime is ${factor(ARTICLE.gap)} as fast as a Python agent framework`,
       cores: ARTICLE.cores,
-      experiments: [
-        {
-          label: `Rust against LangGraph, ${STEP}`,
-          estimate: gain(data, endToEnd, ARTICLE_ROUNDS),
-          claimed: atLeast(ARTICLE.gap),
-        },
-      ],
+      ...trial('Rust against LangGraph', atLeast(ARTICLE.gap), (rounds) => gain(data, endToEnd, rounds)),
     },
     ...LAYERS.map(({ layer, statement, claimed, cores }) => {
       const rung = ladder.find((change) => change.layer === layer)!;
       return {
         statement: `${statement} ${describeRange(claimed)}`,
         cores,
-        experiments: [{ label: `Its rung, ${STEP}`, estimate: gain(data, rung, ARTICLE_ROUNDS), claimed }],
+        ...trial(rung.description, claimed, (rounds) => gain(data, rung, rounds)),
       };
     }),
     multiplication(data),
   ];
 }
 
-function multiplication(data: Measurements): Claim {
-  const label = 'Product of the layers ÷ whole gap';
+/** The article's step decides. The empty step is quoted too, because the cost of a step can decide the factor. */
+function trial(label: string, claimed: Range, measure: (rounds: number) => Estimate | undefined) {
+  const empty = measure(0);
   return {
-    statement: 'Those layers multiply',
-    experiments: [{ label, estimate: productOverGap(data, ARTICLE_ROUNDS), claimed: MULTIPLIES }],
+    experiments: [{ label, estimate: measure(ARTICLE_ROUNDS), claimed }],
+    aside: empty && `${factor(empty.value)} if steps are empty`,
+  };
+}
+
+function multiplication(data: Measurements): Claim {
+  return {
+    statement: 'Those gains multiply',
+    ...trial('Their product ÷ the whole gap', MULTIPLIES, (rounds) => productOverGap(data, rounds)),
   };
 }
 
 export function layersSection(data: Measurements): Blocks {
-  const chart = waterfall(data, ARTICLE_ROUNDS, 'waterfall', `the article’s ${STEP}`);
+  const chart = waterfall(data, ARTICLE_ROUNDS, 'waterfall', `the ${STEP}`);
   const empty = waterfall(data, 0, 'waterfall-empty-step', 'an empty step');
   const sweep = stepCostSection(data);
   if (!chart && !empty && !sweep) return undefined;
   const { cores } = data.results.environment;
   const [atArticle, atEmpty] = COSTS.map((rounds) => gain(data, endToEnd, rounds));
+  const cost = stepTime(data, stepCostContender, ARTICLE_ROUNDS);
   const [largest] = measuredOnly(
     ladder.map((rung) => ({ ...rung, estimate: gain(data, rung, ARTICLE_ROUNDS) })),
   ).sort((a, b) => b.estimate.value - a.estimate.value);
@@ -92,7 +96,9 @@ export function layersSection(data: Measurements): Blocks {
     ),
     atArticle &&
       paragraph(
-        `With a step of about that cost in compiled code, the whole gap is ${withInterval(atArticle)}`,
+        `“The ${STEP}” below is arithmetic sized to match`,
+        cost && ` (${nanoseconds(cost.value)} in sequential Rust here)`,
+        `, and it decides the verdicts. With it the whole gap is ${withInterval(atArticle)}`,
         atEmpty && `; with an empty step it is ${withInterval(atEmpty)}`,
         '. ',
         largest && `The largest rung is “${largest.description}”, at ${withInterval(largest.estimate)}.`,
@@ -119,7 +125,7 @@ export function layersSection(data: Measurements): Blocks {
       overheads.map(({ from, to, description }) => {
         const without = stepTime(data, to, 0);
         const cost = without && stepTime(data, from, 0)?.minus(without);
-        return cost && `${description} adds ${withInterval(cost, nanoseconds)} to an empty step.`;
+        return cost && `${description} adds ${withInterval(cost, nanoseconds)} to each step.`;
       }),
     ),
     cores < ARTICLE.cores &&
@@ -128,6 +134,7 @@ export function layersSection(data: Measurements): Blocks {
         `removing it can gain at most the number of cores: ${cores} here, ${ARTICLE.cores} in the article.`,
       ),
     fold('The ladder with an empty step, where only overhead is left', figure(empty)),
+    fold('Time per step for every contender', stepTable(data)),
     multiplySection(data),
     sweep,
   );
@@ -165,6 +172,14 @@ function waterfall(data: Measurements, rounds: number, name: string, step: strin
       ...rungs('Or, once the GIL is off, through TypeScript', branch),
     ],
   );
+}
+
+function stepTable(data: Measurements): Blocks {
+  const rows = data.results.contenders
+    .map(({ id, label }) => ({ label, times: COSTS.map((rounds) => stepTime(data, id, rounds)) }))
+    .filter(({ times }) => times.some(Boolean))
+    .map(({ label, times }) => [label, ...times.map((time) => time && withInterval(time, nanoseconds))]);
+  return table(['Contender', `The ${STEP}`, 'An empty step'], rows);
 }
 
 function product(data: Measurements, rounds: number): Estimate | undefined {

@@ -1,7 +1,17 @@
 import { max, min } from 'simple-statistics';
 import type { Cell } from '../../results/schema.js';
 import { type Blocks, bullets, code, fold, paragraph, section, strong, table } from '../document.js';
-import { bytes, count, list, nanoseconds, plural, type Unit, whole, withInterval } from '../format.js';
+import {
+  bytes,
+  count,
+  list,
+  nanoseconds,
+  percent,
+  plural,
+  type Unit,
+  whole,
+  withInterval,
+} from '../format.js';
 import { type Measurements, measuredOnly } from '../measurements.js';
 import { dagger, OVERSUBSCRIBED } from './peers.js';
 
@@ -102,7 +112,7 @@ function noiseFloor(data: Measurements): Blocks {
     strong('Noise floor.'),
     ' sab also ran against itself under a second name (an A/A test), where the true ratio is 1×. It came out as ',
     list(pairs.map(({ label, estimate }) => `${withInterval(estimate)} on “${label}”`)),
-    `. Chance alone therefore made a difference of up to ${((max(gaps) - 1) * 100).toFixed(1)}%.`,
+    `. Chance alone therefore made a difference of up to ${percent(max(gaps) - 1)}.`,
   );
 }
 

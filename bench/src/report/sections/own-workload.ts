@@ -1,4 +1,4 @@
-import { packageOf, rank, timesOf } from '../backends.js';
+import { costsOf, packageOf, rank } from '../backends.js';
 import { rowsChart } from '../charts/rows.js';
 import { type Blocks, figure, paragraph, section } from '../document.js';
 import { ratio } from '../estimate.js';
@@ -13,7 +13,7 @@ export function advice(data: Measurements, workload: string): string {
     .map(({ contender }) => data.label(contender));
   const warning = failures.length > 0 ? [`It failed on ${list([...new Set(failures)])}.`] : [];
   const best = BACKENDS.flatMap((backend) => fastest(data.cells(workload, backend)) ?? []);
-  const ranking = rank(timesOf(best));
+  const ranking = rank(costsOf(best, ({ time }) => time));
   if (!ranking) return ['No backend finished this workload, so there is no advice.', ...warning].join(' ');
 
   const chosen = best.find(({ cell }) => cell.contender === ranking.choice)!;

@@ -21,7 +21,7 @@ const SECOND = Estimate.exact(1e9);
 export function projectionSection(data: Measurements): Blocks {
   const { threads } = data;
   const lockedTask = data.at(WORKLOAD, 'locked-fifo', 1)?.perOp;
-  const critical = data.at('queue-inject', 'locked-fifo')?.perOp;
+  const critical = data.at('queue-inject', 'bare-mutex')?.perOp;
   const stealingTask = data.at(WORKLOAD, 'bare-sab', 1)?.perOp;
   const steal = data.at('queue-steal', 'bare-sab', 2)?.perOp;
   const steals = data.at(WORKLOAD, 'bare-sab')?.metric('steals');

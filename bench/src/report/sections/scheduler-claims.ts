@@ -26,8 +26,6 @@ export function schedulerClaims(data: Measurements): ExplainedClaim[] {
     ratio(data.at(workload, contender, many)?.time, data.at(workload, contender, 1)?.time);
   const operation = (contender: string, count: number) =>
     data.at('queue-push-pop', contender, count)?.perOp.times(count / 2);
-  const probe = (contender: string) => data.at('queue-probe', contender, 1)?.perOp;
-  const [nativeProbe, sabProbe] = [probe('bare-native'), probe('bare-sab')];
 
   return [
     {
@@ -39,7 +37,7 @@ export function schedulerClaims(data: Measurements): ExplainedClaim[] {
       experiments: [
         {
           label: `Locked queue, time on ${threads} ÷ on one`,
-          estimate: slowdown('queue-inject', 'locked-fifo'),
+          estimate: slowdown('queue-inject', 'bare-mutex'),
           claimed,
         },
         { label: 'The same, for a lock-free shared queue', estimate: slowdown('queue-inject', 'bare-sab') },
@@ -77,6 +75,13 @@ export function schedulerClaims(data: Measurements): ExplainedClaim[] {
           label: `Time with shards ÷ with stealing, ${SLEEPERS} sleeping threads`,
           estimate: against('policy-sleep', 'static-shards', SLEEPERS),
         },
+        ...[
+          ['shards', 'shards'],
+          ['locked', 'a lock'],
+        ].map(([id, name]) => ({
+          label: `Time with ${name} ÷ with stealing, in free-threaded Python`,
+          estimate: data.compare('skewed-small', `python-free-${id}`, 'python-free-stealing', many),
+        })),
       ],
     },
     {
@@ -228,8 +233,8 @@ export function schedulerClaims(data: Measurements): ExplainedClaim[] {
           claimed,
         },
         {
-          label: 'Extra cost of asking whether a queue is empty through N-API',
-          estimate: sabProbe && nativeProbe?.minus(sabProbe),
+          label: 'One N-API call that does nothing',
+          estimate: data.at('queue-crossing', 'bare-native', 1)?.perOp,
           unit: nanoseconds,
         },
         {
