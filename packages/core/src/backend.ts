@@ -1,4 +1,5 @@
 export { skuaError } from './errors.js';
+export { type CreatePool, poolFactory } from './host/create-pool.js';
 export type {
   Attach,
   Backend,

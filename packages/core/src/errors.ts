@@ -34,3 +34,16 @@ export function skuaError(code: SkuaErrorCode, message: string, options?: ErrorO
   Error.captureStackTrace(error, skuaError);
   return error;
 }
+
+/** The codec knows which value it refuses, but not whose. This adds the task; other errors pass through. */
+export function nameTask(error: unknown, task: string, part: 'arguments' | 'result'): unknown {
+  if ((error as SkuaError | undefined)?.code !== 'ERR_SKUA_NOT_COPYABLE') return error;
+  return skuaError('ERR_SKUA_NOT_COPYABLE', `In the ${part} of task '${task}': ${(error as Error).message}`);
+}
+
+export function recordLimitError(task: string): SkuaError {
+  return skuaError(
+    'ERR_SKUA_LIMIT',
+    `Task '${task}' cannot be queued: the pool has used all of its 4,194,303 task records. Keep fewer calls and spawns outstanding.`,
+  );
+}

@@ -118,6 +118,11 @@ export class Courier {
     return ticket;
   }
 
+  /** Takes back a gift that will not be redeemed. */
+  revoke(peer: number, ticket: number): void {
+    if (!this.isLoan(ticket)) this.#send(peer, { type: 'recall', ticket });
+  }
+
   isLoan(ticket: number): boolean {
     return this.#byTicket.has(ticket);
   }
@@ -228,6 +233,7 @@ export class Courier {
     const known = this.#byTicket.get(ticket);
     if (letter.type === 'recall') {
       if (known !== undefined) this.#expire(known);
+      this.#gifts.delete(ticket);
       return;
     }
     if (letter.type === 'request') {

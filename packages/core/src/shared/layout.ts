@@ -23,6 +23,8 @@ export const SEARCHER = 3 * LINE;
 /** How much of each zone has been handed out. */
 export const RECORDS_USED = 4 * LINE;
 export const HEAP_USED = 4 * LINE + 1;
+/** A word per worker, set while some of its output has not reached the host. */
+export const LOGGING = 5 * LINE;
 
 /** Offsets in a thread's block. */
 export const Thread = {
@@ -45,8 +47,6 @@ export const Thread = {
   /** Calls that hold a slot, and started calls that gave theirs up. */
   RUNNING: 3 * LINE + 4,
   PAUSED: 3 * LINE + 5,
-  /** Set while output has not reached the host. */
-  LOGGING: 3 * LINE + 6,
   /** Doubles, indexed by `Counter`. */
   COUNTERS: 3 * LINE + 8,
   /** List heads, one per size class. See free-lists.ts. */
@@ -54,12 +54,17 @@ export const Thread = {
   RETURNED: 5 * LINE,
 } as const;
 
-export const Counter = { TASKS: 0, STEALS: 1, PARKS: 2, BUSY: 3, BUSY_SINCE: 4 } as const;
+/** WAITED is milliseconds spent spinning or blocked in a join, which the event loop counts as active. */
+export const Counter = { TASKS: 0, STEALS: 1, PARKS: 2, WAITED: 3 } as const;
+
+export function countersOf(region: ArrayBufferLike, worker: number): Float64Array {
+  return new Float64Array(region, (threadBlock(worker) + Thread.COUNTERS) * 4, Object.keys(Counter).length);
+}
 
 const THREAD_WORDS = 6 * LINE;
 
 export function threadBlock(thread: number): number {
-  return 5 * LINE + thread * THREAD_WORDS;
+  return LOGGING + MAX_WORKERS + thread * THREAD_WORDS;
 }
 
 /** Offsets in a record. Its owner fills it in, and whoever holds the claim on it may write the payload. */

@@ -21,6 +21,7 @@ export interface WorkerSetup {
 export interface TaskInfo {
   readonly name: string;
   readonly generator: boolean;
+  readonly builtin: boolean;
 }
 
 /** Messages on a worker's control port. Calls and results never pass here. */
@@ -30,5 +31,4 @@ export type ToWorker =
 export type ToHost =
   | { type: 'loaded'; tasks: TaskInfo[] }
   /** The module did not load, or a shutdown hook threw. The failure is encoded in the record. */
-  | { type: 'failed'; record: number }
-  | { type: 'flushed' };
+  | { type: 'failed'; record: number };

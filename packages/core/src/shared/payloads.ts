@@ -28,10 +28,15 @@ const TICKETS_SHIFT = 5;
 
 const INLINE_NUMBERS = INLINE_BYTES / 8;
 const MAX_PAYLOAD_BYTES = 2 ** 31 - 1;
-const NO_ATTACHMENTS: readonly object[] = [];
+const NOTHING: readonly never[] = [];
 
 /** The loans that came with a record's arguments, and their tickets. The owner holds them until the result is in. */
 export type Borrowed = ReadonlyMap<object, number>;
+
+export interface Outcome {
+  readonly failed: boolean;
+  readonly value: unknown;
+}
 
 /** Writes and reads the value that a record carries: first its arguments, then its result. */
 export class Payloads {
@@ -116,13 +121,11 @@ export class Payloads {
 
   /** Replaces whatever the record holds. */
   writeFailure(id: number, thrown: unknown, reader: number): void {
-    this.discard(id);
+    const at = addressOf(id);
+    for (const ticket of this.#gifts(at)) this.#courier.revoke(reader, ticket);
+    this.#clear(at);
     this.writeGiven(id, encodeThrown(thrown), reader);
-    this.#words[addressOf(id) + Field.FORMAT]! |= FAILED;
-  }
-
-  isFailure(id: number): boolean {
-    return (this.#records.get(id, Field.FORMAT) & FAILED) !== 0;
+    this.#words[at + Field.FORMAT]! |= FAILED;
   }
 
   /** The ticket of an attachment that this thread needs in order to read the record and lacks, or 0. */
@@ -131,6 +134,16 @@ export class Payloads {
     const format = this.#words[at + Field.FORMAT]!;
     if (format >> TICKETS_SHIFT === 0 && (format & FORMAT_MASK) !== Format.BUFFER) return 0;
     return this.#tickets(at, format).find((ticket) => this.#courier.peek(ticket) === undefined) ?? 0;
+  }
+
+  /** Reads a result and empties the record. One that cannot be read is a failure. */
+  takeOutcome(id: number): Outcome {
+    const failed = (this.#records.get(id, Field.FORMAT) & FAILED) !== 0;
+    try {
+      return { failed, value: this.take(id) };
+    } catch (error) {
+      return { failed: true, value: error };
+    }
   }
 
   /** Reads the value and empties the record. */
@@ -164,19 +177,13 @@ export class Payloads {
     }
   }
 
-  /** Empties the record unread. */
-  discard(id: number): void {
-    const at = addressOf(id);
-    const format = this.#words[at + Field.FORMAT]!;
-    if ((format & FORMAT_MASK) >= Format.INLINE && (format & LENT) === 0) {
-      for (const ticket of this.#tickets(at, format)) this.#courier.redeem(ticket);
-    }
-    this.#clear(at);
-  }
-
   /** Frees the record with whatever it holds. */
   dispose(id: number): void {
-    if (this.#records.get(id, Field.FORMAT) !== Format.EMPTY) this.discard(id);
+    const at = addressOf(id);
+    if (this.#words[at + Field.FORMAT] !== Format.EMPTY) {
+      for (const ticket of this.#gifts(at)) this.#courier.redeem(ticket);
+      this.#clear(at);
+    }
     if (this.#pins.size > 0) {
       for (const loan of this.#pins.get(id) ?? []) this.#courier.unpin(loan);
       this.#pins.delete(id);
@@ -238,12 +245,20 @@ export class Payloads {
     return tickets;
   }
 
+  /** The tickets of a result, which may be gifts. */
+  #gifts(at: number): readonly number[] {
+    const format = this.#words[at + Field.FORMAT]!;
+    return (format & FORMAT_MASK) >= Format.INLINE && (format & LENT) === 0
+      ? this.#tickets(at, format)
+      : NOTHING;
+  }
+
   #decode(at: number, format: number): unknown {
     const length = this.#words[at + Field.LENGTH]!;
     const header = (format >> TICKETS_SHIFT) * 8;
     const separate = (format & FORMAT_MASK) === Format.BUFFER;
     const offset = this.#start(at, format) * 4 + header;
-    if (header === 0 && !separate) return decode(this.#bytes, offset, length, NO_ATTACHMENTS);
+    if (header === 0 && !separate) return decode(this.#bytes, offset, length, NOTHING);
 
     const tickets = this.#tickets(at, format);
     const objects = tickets.map((ticket) => this.#courier.redeem(ticket) ?? lost());

@@ -47,6 +47,8 @@ export interface Thief {
    * thief's own FIFO, which must be empty.
    */
   stealSpawns(victim: number): number;
+  /** True whenever a finished push to the victim's deque has not been taken. */
+  hasForks(victim: number): boolean;
   /** False whenever a finished push to the victim's deque or FIFO has not been taken. */
   isEmpty(victim: number): boolean;
 }

@@ -34,11 +34,25 @@ export const KIND_MASK = 15;
 /** The other bits of the KIND word. */
 export const Flag = { ITERATE: 1 << 4, MAP: 1 << 5, TIMED: 1 << 6, PINNED: 1 << 7 } as const;
 export const LANE_SHIFT = 8;
+/** Where a piece of a map begins within its call's items; for a generator, its first credit. */
+export const OFFSET_SHIFT = 10;
+
+export function laneOf(kind: number): number {
+  return (kind >> LANE_SHIFT) & 3;
+}
 
 export const Status = { FREE: 0, QUEUED: 1, RUNNING: 2, DONE: 3 } as const;
 
 /** Where a queued record waits. A claim must name it, so a stale id never starts the wrong sort of work. */
-export const Queue = { CALLS: 0, FORKS: 1, SPAWNS: 2, PINNED: 3 } as const;
+export const Queue = {
+  CALLS: 0,
+  FORKS: 1,
+  SPAWNS: 2,
+  /** For a constant, which is never claimed. */
+  NOWHERE: 3,
+  /** Plus the number of the worker. */
+  PINNED: 4,
+} as const;
 
 export const Cancel = {
   NO: 0,

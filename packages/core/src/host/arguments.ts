@@ -1,0 +1,31 @@
+import { isSharedArrayBuffer } from 'node:util/types';
+import type { Payloads } from '../shared/payloads.js';
+import { api } from '../task/api.js';
+import { detach } from '../task/memory.js';
+import { type Encoded, encodeArguments } from '../values/codec.js';
+
+export function sharesMemory({ attachments }: Encoded): boolean {
+  return attachments.some(
+    (object) => isSharedArrayBuffer(object) || isSharedArrayBuffer(Reflect.get(object, 'buffer')),
+  );
+}
+
+/** Writes a call's arguments, moving what `transfer` has listed. Says whether they include shared memory. */
+export function writeArguments(payloads: Payloads, record: number, args: readonly unknown[]): boolean {
+  if (payloads.writeNumbers(record, args)) return false;
+  const transfers = api.takeTransfers(args);
+  const encoded = encodeArguments(args, transfers?.moved);
+  const shared = encoded.attachments.length > 0 && sharesMemory(encoded);
+  if (transfers === undefined) {
+    payloads.writeLent(record, encoded);
+  } else {
+    const successors = detach(transfers.moved);
+    payloads.writeLent(
+      record,
+      encoded,
+      new Map(transfers.moved.map((object, i) => [object, successors[i]!])),
+    );
+    detach(transfers.copied);
+  }
+  return shared;
+}

@@ -1,0 +1,130 @@
+import { nameTask, recordLimitError } from '../errors.js';
+import { Field } from '../shared/layout.js';
+import { NONE } from '../shared/queues.js';
+import { Flag, Kind, Queue } from '../shared/records.js';
+import { type Encoded, encodeArguments } from '../values/codec.js';
+import { sharesMemory } from './arguments.js';
+import { Call, type TaskRef } from './call.js';
+import type { Engine, Job } from './engine.js';
+import type { MapOptions } from './options.js';
+
+/** The most items in one call. It bounds what a worker encodes again when it splits one. */
+export const MAX_CHUNK = 1024;
+
+export interface BatchListener {
+  /** Results for the items from `start` on. */
+  results(start: number, values: unknown[]): void;
+  /** A call has settled, or the batch has failed. */
+  changed(): void;
+}
+
+const stamps = { last: 0 };
+
+/** What `map` and `mapStream` share: calls that each carry a run of items, and fail together. */
+export class Batch implements Job {
+  readonly name: string;
+  failure: { readonly reason: unknown } | undefined;
+  readonly #engine: Engine;
+  readonly #task: TaskRef;
+  readonly #options: MapOptions;
+  readonly #listener: BatchListener;
+  readonly #unsettled = new Set<Call>();
+  readonly #constant: number;
+  readonly #shared: boolean;
+  /** Itself until `close`, and each call that still has a record. */
+  #constantUsers = 1;
+  #closed = false;
+
+  constructor(engine: Engine, task: TaskRef, options: MapOptions, listener: BatchListener) {
+    const { records, payloads } = engine.region;
+    options.signal?.throwIfAborted();
+    this.name = task.name;
+    this.#engine = engine;
+    this.#task = task;
+    this.#options = { ...options };
+    this.#listener = listener;
+    stamps.last = (stamps.last + 1) | 0;
+    this.#constant = records.create(Kind.CONSTANT, 0, NONE, stamps.last);
+    if (this.#constant === NONE) throw recordLimitError(task.name);
+    try {
+      const encoded = encodeArguments([[], options.args ?? []]);
+      this.#shared = sharesMemory(encoded);
+      payloads.writeLent(this.#constant, encoded);
+    } catch (error) {
+      payloads.dispose(this.#constant);
+      throw nameTask(error, task.name, 'arguments');
+    }
+    records.enqueue(this.#constant, Queue.NOWHERE);
+    engine.addJob(this);
+    if (options.signal !== undefined) engine.jobSignals.add(options.signal, this);
+  }
+
+  /** No call is unsettled. After a failure, that means that nothing is left to write to shared memory. */
+  get isQuiet(): boolean {
+    return this.#unsettled.size === 0;
+  }
+
+  /** A timeout is per item, so then each item needs a call of its own. */
+  get maxChunk(): number {
+    return (this.#options.timeout ?? Infinity) === Infinity ? MAX_CHUNK : 1;
+  }
+
+  submit(start: number, items: Encoded): void {
+    const { dispatcher, region, crew } = this.#engine;
+    const settled = () => {
+      this.#unsettled.delete(call);
+      this.#listener.changed();
+    };
+    const call = new Call(this.#task, settled, (reason) => {
+      this.abort(reason);
+      settled();
+    });
+    call.shared = this.#shared || sharesMemory(items);
+    call.listener = {
+      item: (offset, values) => {
+        dispatcher.completed += (values as unknown[]).length;
+        this.#listener.results(start + offset, values as unknown[]);
+      },
+      released: () => this.#releaseConstant(),
+    };
+    dispatcher.open(call, Flag.MAP, this.#options);
+    try {
+      region.payloads.writeLent(call.record, items);
+    } catch (error) {
+      throw dispatcher.abandon(call, error);
+    }
+    region.records.set(call.record, Field.CONSTANT, this.#constant);
+    this.#constantUsers++;
+    this.#unsettled.add(call);
+    dispatcher.dispatch(call, this.#options.worker);
+    if (crew.vacancies > 0) crew.refill(this.#options.worker);
+  }
+
+  abort(reason: unknown): void {
+    if (this.failure !== undefined || this.#closed) return;
+    this.#engine.dispatcher.failed++;
+    this.stop(reason);
+  }
+
+  /** Cancels the calls, newest first, so that no worker moves on to one that is about to be cancelled. */
+  stop(reason: unknown): void {
+    if (this.failure !== undefined) return;
+    this.failure = { reason };
+    for (const call of [...this.#unsettled].reverse()) this.#engine.dispatcher.cancel(call, reason);
+    this.#listener.changed();
+  }
+
+  /** No more items will be submitted, and the batch is quiet. */
+  close(): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    const { signal } = this.#options;
+    if (signal !== undefined) this.#engine.jobSignals.delete(signal, this);
+    this.#releaseConstant();
+    this.#engine.removeJob(this);
+  }
+
+  #releaseConstant(): void {
+    if (--this.#constantUsers === 0) this.#engine.region.payloads.dispose(this.#constant);
+  }
+}

@@ -1,0 +1,178 @@
+import { clearInterval, setImmediate, setInterval } from 'node:timers';
+import { now, TIME_SLICE } from '../shared/clock.js';
+import { HOST, LOGGING } from '../shared/layout.js';
+import { Rest } from '../shared/sleep/sleep.js';
+import type { Region } from './region.js';
+
+/** How many records the host reads before their promise callbacks get to run. */
+const BATCH = 256;
+/** The host spins for a result this long at most, and only if the last one took less than `SHORT_WAIT`. */
+const SPIN_TIME = 0.04;
+const SHORT_WAIT = 0.1;
+const WATCHDOG_MS = 20;
+
+const settled = Promise.resolve();
+
+export interface Receiver {
+  readonly calls: { readonly size: number };
+  readonly unsettled: number;
+  receive(record: number): void;
+  flushBacklog(): void;
+}
+
+/** Reads the host's inbox while any call has a record, and keeps the process alive while work is outstanding. */
+export class Collector {
+  /** Unsettled calls that can go on only when their consumer asks, and so do not keep the process alive. */
+  dormant = 0;
+  readonly #region: Region;
+  readonly #receiver: Receiver;
+  #state: 'off' | 'running' | 'parked' = 'off';
+  #waiting = false;
+  #waitingSince = 0;
+  #spins = true;
+  #yieldAt = 0;
+  /** A pending `waitAsync` keeps no process alive, so the watchdog's timer does that too. */
+  #watchdog: NodeJS.Timeout | undefined;
+  #holding = false;
+  #wasLate = false;
+
+  constructor(region: Region, receiver: Receiver) {
+    this.#region = region;
+    this.#receiver = receiver;
+  }
+
+  /** A call has been queued. If a worker had to be woken for it, its result is too far off to spin for. */
+  expect(wokeWorker: boolean): void {
+    if (wokeWorker) this.#spins = false;
+    if (this.#state === 'off') {
+      this.#state = 'running';
+      settled.then(this.#turn);
+    } else if (this.#state === 'parked' && !this.#holding) {
+      this.#updateHold();
+    }
+  }
+
+  /** The amount of outstanding work has changed, other than by a result. */
+  review(): void {
+    if (this.#state === 'parked' && this.#receiver.calls.size === 0) this.#region.sleep.wake(HOST);
+    this.#updateHold();
+  }
+
+  /** Reads everything that has arrived. */
+  drain(): void {
+    while (!this.#region.inbox.isEmpty()) this.#readBatch();
+  }
+
+  close(): void {
+    clearInterval(this.#watchdog);
+    this.#region.sleep.wake(HOST);
+  }
+
+  readonly #hasMail = () => !this.#region.inbox.isEmpty();
+
+  readonly #turn = (): void => {
+    const receiver = this.#receiver;
+    if (receiver.calls.size === 0) {
+      this.#stop();
+      return;
+    }
+    let time = now();
+    if (!this.#hasMail()) {
+      this.#waitingSince ||= time;
+      if (!this.#spins) {
+        this.#park();
+        return;
+      }
+      const deadline = this.#waitingSince + SPIN_TIME;
+      while (!this.#hasMail()) {
+        time = now();
+        if (time < deadline) continue;
+        this.#park();
+        return;
+      }
+    }
+    if (this.#waitingSince !== 0) this.#spins = time - this.#waitingSince < SHORT_WAIT;
+    this.#waitingSince = 0;
+    if (time > this.#yieldAt) {
+      setImmediate(this.#turnAfterEvents);
+      return;
+    }
+    this.#readBatch();
+    receiver.flushBacklog();
+    if (receiver.calls.size === 0) this.#stop();
+    else settled.then(this.#turn);
+  };
+
+  readonly #turnAfterEvents = (): void => {
+    this.#yieldAt = now() + TIME_SLICE;
+    this.#turn();
+  };
+
+  readonly #onWoken = (): void => {
+    this.#waiting = false;
+    if (this.#state !== 'parked') return;
+    this.#state = 'running';
+    this.#region.sleep.unpark(HOST);
+    this.#turnAfterEvents();
+  };
+
+  #readBatch(): void {
+    const { inbox, records } = this.#region;
+    for (let count = 0; count < BATCH; count++) {
+      const at = inbox.take();
+      if (at === 0) return;
+      this.#receiver.receive(records.idAt(at));
+      // Large results take long to decode.
+      if ((count & 7) === 7 && now() > this.#yieldAt) return;
+    }
+  }
+
+  #park(): void {
+    const { sleep } = this.#region;
+    if (sleep.park(HOST, Rest.IDLE, this.#hasMail)) {
+      this.#waiting ||= sleep.wait(HOST, Rest.IDLE)?.then(this.#onWoken) !== undefined;
+      if (this.#waiting) {
+        this.#state = 'parked';
+        this.#updateHold();
+        return;
+      }
+    }
+    sleep.unpark(HOST);
+    settled.then(this.#turn);
+  }
+
+  #stop(): void {
+    this.#state = 'off';
+    this.#waitingSince = 0;
+    this.#updateHold();
+  }
+
+  #updateHold(): void {
+    const holds = this.#receiver.unsettled > this.dormant || this.#isLogging();
+    if (holds === this.#holding) return;
+    this.#holding = holds;
+    if (holds) (this.#watchdog ??= setInterval(this.#watch, WATCHDOG_MS)).ref();
+    else this.#watchdog?.unref();
+  }
+
+  /** A worker sets its word before it sends the result, so a plain read sees it. */
+  #isLogging(): boolean {
+    const { words, threads } = this.#region;
+    for (let worker = 0; worker < threads; worker++) {
+      if (words[LOGGING + worker] !== 0) return true;
+    }
+    return false;
+  }
+
+  readonly #watch = (): void => {
+    const { sleep } = this.#region;
+    this.#receiver.flushBacklog();
+    const isLate = sleep.anyLate();
+    if (isLate && this.#wasLate) sleep.wakeAll();
+    this.#wasLate = isLate;
+    this.#updateHold();
+    if (this.#holding) return;
+    clearInterval(this.#watchdog);
+    this.#watchdog = undefined;
+  };
+}

@@ -1,0 +1,226 @@
+import { clearTimeout, setTimeout } from 'node:timers';
+import { nameTask, recordLimitError, skuaError } from '../errors.js';
+import { now } from '../shared/clock.js';
+import { Fifo } from '../shared/fifo.js';
+import { Field, Lane, Thread } from '../shared/layout.js';
+import { NONE } from '../shared/queues.js';
+import {
+  Cancel,
+  Flag,
+  KIND_MASK,
+  Kind,
+  LANE_SHIFT,
+  laneOf,
+  Queue,
+  Status,
+  statusOf,
+} from '../shared/records.js';
+import { Slots } from '../shared/slots.js';
+import { writeArguments } from './arguments.js';
+import type { Call } from './call.js';
+import { Collector } from './collector.js';
+import { type CallOptions, LANES } from './options.js';
+import type { Region } from './region.js';
+import { Signals } from './signals.js';
+
+/** Half of the records, so that calls cannot leave none for their own forks and spawns. */
+const MAX_CALLS = 2_000_000;
+
+export interface DispatcherHooks {
+  /** A call that has started was cancelled. */
+  cancelled(call: Call): void;
+  /** Fewer calls are unsettled, or hold a record, than before. */
+  progressed(): void;
+}
+
+/** Takes each call from its record's creation to its settlement. */
+export class Dispatcher {
+  readonly calls = new Slots<Call>();
+  readonly collector: Collector;
+  /** Calls whose promise is pending. */
+  unsettled = 0;
+  completed = 0;
+  failed = 0;
+  readonly #region: Region;
+  readonly #hooks: DispatcherHooks;
+  readonly #capacity: number;
+  readonly #signals = new Signals<Call>((call, reason) => this.cancel(call, reason));
+  /** By lane, the calls for which the injector had no room. */
+  readonly #backlogs = [new Fifo<number>(), new Fifo<number>(), new Fifo<number>()];
+
+  /** `capacity` is the pool's slots plus its `maxQueue`. */
+  constructor(region: Region, capacity: number, hooks: DispatcherHooks) {
+    this.#region = region;
+    this.#capacity = Math.min(capacity, MAX_CALLS);
+    this.#hooks = hooks;
+    this.collector = new Collector(region, this);
+  }
+
+  hasRoom(): boolean {
+    if (this.calls.size < this.#capacity) return true;
+    return this.calls.size < MAX_CALLS && this.calls.size - this.#region.sum(Thread.PAUSED) < this.#capacity;
+  }
+
+  /** Makes the call's record. `dispatch` or `abandon` must follow. */
+  open(call: Call, flags: number, options: CallOptions | undefined): void {
+    let kind = Kind.CALL | flags | (Lane.NORMAL << LANE_SHIFT);
+    if (options !== undefined) {
+      const { timeout = Infinity, priority = 'normal', worker } = options;
+      kind = Kind.CALL | flags | (LANES[priority] << LANE_SHIFT) | (worker === undefined ? 0 : Flag.PINNED);
+      if (timeout !== Infinity) {
+        kind |= Flag.TIMED;
+        call.timeout = timeout;
+      }
+    }
+    call.record = this.#region.records.create(kind, call.task.id, NONE, 0);
+    if (call.record === NONE) throw recordLimitError(call.task.name);
+  }
+
+  /** Frees an opened record whose arguments could not be written, and returns the error to throw. */
+  abandon(call: Call, error: unknown): unknown {
+    this.#region.payloads.dispose(call.record);
+    return nameTask(error, call.task.name, 'arguments');
+  }
+
+  submit(call: Call, flags: number, args: readonly unknown[], options: CallOptions | undefined): void {
+    options?.signal?.throwIfAborted();
+    this.open(call, flags, options);
+    try {
+      call.shared = writeArguments(this.#region.payloads, call.record, args);
+    } catch (error) {
+      throw this.abandon(call, error);
+    }
+    if (options?.signal !== undefined) {
+      call.signal = options.signal;
+      this.#signals.add(options.signal, call);
+    }
+    this.dispatch(call, options?.worker);
+  }
+
+  dispatch(call: Call, worker: number | undefined): void {
+    const { records } = this.#region;
+    call.slot = this.calls.add(call);
+    this.unsettled++;
+    records.set(call.record, Field.SLOT, call.slot);
+    const queue = worker === undefined ? Queue.CALLS : Queue.PINNED + worker;
+    records.enqueue(call.record, queue);
+    this.collector.expect(this.offer(call.record, queue));
+  }
+
+  /** Tells the workers of a queued record. Doing so twice does no harm. Says whether a worker had to be woken. */
+  offer(record: number, queue: number): boolean {
+    const region = this.#region;
+    const lane = laneOf(region.records.get(record, Field.KIND));
+    if (queue !== Queue.CALLS) {
+      const wakes = region.read(queue - Queue.PINNED, Thread.SLEEP) !== 0;
+      if (!region.notify(queue - Queue.PINNED, Kind.PINNED | (lane << LANE_SHIFT), record)) {
+        const call = this.callOf(record) as Call;
+        this.cancel(call, recordLimitError(call.task.name));
+      }
+      return wakes;
+    }
+    const backlog = this.#backlogs[lane]!;
+    if (backlog.size > 0 || !region.queues.injector.push(lane, record)) backlog.push(record);
+    return region.sleep.wakeAny(true);
+  }
+
+  flushBacklog(): void {
+    const { queues, records, sleep } = this.#region;
+    for (let lane = 0; lane < this.#backlogs.length; lane++) {
+      const backlog = this.#backlogs[lane]!;
+      if (backlog.size === 0) continue;
+      for (let record = backlog.shift(); record !== undefined; record = backlog.shift()) {
+        if (statusOf(records.state(record)) !== Status.QUEUED || queues.injector.push(lane, record)) continue;
+        backlog.unshift(record);
+        break;
+      }
+      sleep.wakeAny(true);
+    }
+  }
+
+  callOf(record: number): Call | undefined {
+    const call = this.calls.get(this.#region.records.get(record, Field.SLOT));
+    return call?.record === record ? call : undefined;
+  }
+
+  /** Acts on a record from the host's inbox. */
+  receive(record: number): void {
+    const { records, payloads } = this.#region;
+    const kind = records.get(record, Field.KIND) & KIND_MASK;
+    if (kind === Kind.CALL) {
+      this.finish(this.callOf(record) as Call);
+      return;
+    }
+    const call = this.callOf(records.get(record, Field.PARENT));
+    if (call === undefined || call.cancellation !== undefined) {
+      payloads.dispose(record);
+      return;
+    }
+    const offset = records.get(record, Field.SLOT);
+    const { failed, value } = payloads.takeOutcome(record);
+    payloads.dispose(record);
+    if (failed) this.cancel(call, value);
+    else if (kind === Kind.ITEM) call.listener?.item(offset, value);
+    else this.#startTimeout(call, value as number);
+  }
+
+  /** For a call whose work has stopped. */
+  finish(call: Call): void {
+    const { payloads } = this.#region;
+    const { cancellation } = call;
+    if (cancellation === undefined) {
+      const { failed, value } = payloads.takeOutcome(call.record);
+      this.#settle(call, failed, value);
+    } else {
+      this.#settle(call, true, cancellation.reason);
+    }
+    if (call.timer !== undefined) clearTimeout(call.timer);
+    payloads.dispose(call.record);
+    call.record = NONE;
+    this.calls.delete(call.slot);
+    call.listener?.released();
+    this.#hooks.progressed();
+  }
+
+  cancel(call: Call, reason: unknown): void {
+    if (call.cancellation !== undefined || call.settled) return;
+    const { records, sleep } = this.#region;
+    call.cancellation = { reason };
+    if (records.withdraw(call.record)) {
+      this.finish(call);
+    } else {
+      records.cancel(call.record, Cancel.REQUESTED);
+      sleep.alertAll();
+      clearTimeout(call.timer);
+      this.#hooks.cancelled(call);
+      if (!call.shared) this.#settle(call, true, reason);
+      this.#hooks.progressed();
+    }
+    this.collector.review();
+  }
+
+  #settle(call: Call, failed: boolean, value: unknown): void {
+    if (call.settled) return;
+    call.settled = true;
+    this.unsettled--;
+    if (call.signal !== undefined) this.#signals.delete(call.signal, call);
+    // Maps and generators do their own counting.
+    if (call.listener === undefined) {
+      if (failed) this.failed++;
+      else this.completed++;
+    }
+    if (failed) call.reject(value);
+    else call.resolve(value);
+  }
+
+  #startTimeout(call: Call, startedAt: number): void {
+    const isDone = () => statusOf(this.#region.records.state(call.record)) === Status.DONE;
+    if (isDone()) return;
+    const expire = () => {
+      if (isDone()) return;
+      const message = `Task '${call.task.name}' ran for longer than its timeout of ${call.timeout} ms.`;
+      this.cancel(call, skuaError('ERR_SKUA_TIMEOUT', message));
+    };
+    call.timer = setTimeout(expire, Math.max(0, Math.ceil(startedAt + call.timeout - now()))).unref();
+  }
+}

@@ -1,0 +1,204 @@
+import { setImmediate } from 'node:timers';
+import { nameTask, skuaError } from '../errors.js';
+import { now, TIME_SLICE } from '../shared/clock.js';
+import { Fifo } from '../shared/fifo.js';
+import { type Encoded, ListEncoder } from '../values/codec.js';
+import { Batch, type BatchListener } from './batch.js';
+import type { TaskRef } from './call.js';
+import type { Engine } from './engine.js';
+import { type MapStreamOptions, show } from './options.js';
+import { Outlet, type Supplier } from './outlet.js';
+
+const DEFAULT_WINDOW = 1024;
+/** The window is spread over this many calls per slot, so that workers have the next one waiting. */
+const CALLS_PER_SLOT = 2;
+
+type Source = Iterable<unknown> | AsyncIterable<unknown>;
+
+export function mapStream(engine: Engine, task: TaskRef, source: Source, options: MapStreamOptions): Outlet {
+  return new MapStream(engine, task, source, options).outlet;
+}
+
+class MapStream implements BatchListener, Supplier {
+  readonly outlet: Outlet = new Outlet(this);
+  readonly #engine: Engine;
+  readonly #batch: Batch;
+  readonly #source: Iterator<unknown> | AsyncIterator<unknown>;
+  readonly #isAsync: boolean;
+  readonly #window: number;
+  readonly #ordered: boolean;
+  readonly #signal: AbortSignal | undefined;
+  readonly #maxChunk: number;
+  /** Items go in ones until they have proved quick, since a result can wait for the item after it. */
+  #chunk = 1;
+  #lastResultsAt = 0;
+  readonly #filling = new ListEncoder();
+  /** Calls for which the queue had no room. */
+  readonly #unsent = new Fifo<{ start: number; items: Encoded }>();
+  /** Results that are ahead of their turn, by first index. */
+  readonly #early = new Map<number, unknown[]>();
+  #pulled = 0;
+  #delivered = 0;
+  #consumed = 0;
+  #sourceState: 'ready' | 'pulling' | 'over' = 'ready';
+  #flushScheduled = false;
+  #finished: Promise<unknown> | undefined;
+  #onFinished: ((finished: Promise<unknown>) => void) | undefined;
+
+  constructor(engine: Engine, task: TaskRef, source: Source, options: MapStreamOptions) {
+    const iterable = source as Partial<Iterable<unknown> & AsyncIterable<unknown>> | undefined;
+    const open: (() => Iterator<unknown> | AsyncIterator<unknown>) | undefined =
+      iterable?.[Symbol.asyncIterator] ?? iterable?.[Symbol.iterator];
+    if (open === undefined) {
+      const message = `mapStream of task '${task.name}' needs an iterable or async iterable, not ${show(source)}.`;
+      throw skuaError('ERR_SKUA_INVALID_ARGUMENT', message);
+    }
+    this.#engine = engine;
+    this.#isAsync = iterable?.[Symbol.asyncIterator] !== undefined;
+    this.#source = Reflect.apply(open, source, []);
+    try {
+      this.#batch = new Batch(engine, task, options, this);
+    } catch (error) {
+      void this.#closeSource();
+      throw error;
+    }
+    this.#window = options.window ?? DEFAULT_WINDOW;
+    this.#ordered = options.ordered ?? true;
+    this.#signal = options.signal;
+    const share = Math.floor(this.#window / (CALLS_PER_SLOT * engine.slots));
+    this.#maxChunk = Math.max(1, Math.min(this.#batch.maxChunk, share));
+    queueMicrotask(() => this.#pull());
+  }
+
+  consumed(): void {
+    this.#consumed++;
+    if (this.#pulled - this.#consumed + this.#chunk <= this.#window) this.#pull();
+  }
+
+  stop(): Promise<unknown> {
+    if (this.#finished !== undefined) return this.#finished;
+    return new Promise((resolve) => {
+      this.#onFinished = resolve;
+      this.#batch.stop(
+        skuaError('ERR_SKUA_CANCELLED', `The consumer of task '${this.#batch.name}' stopped early.`),
+      );
+    });
+  }
+
+  results(start: number, values: unknown[]): void {
+    const time = now();
+    const quick = time - this.#lastResultsAt < TIME_SLICE / 2 || values.length >= Math.max(2, this.#chunk);
+    this.#chunk = quick ? Math.min(2 * this.#chunk, this.#maxChunk) : Math.ceil(this.#chunk / 2);
+    this.#lastResultsAt = time;
+    if (this.#ordered && start !== this.#delivered) {
+      this.#early.set(start, values);
+      return;
+    }
+    for (let run: unknown[] | undefined = values; run !== undefined; run = this.#early.get(this.#delivered)) {
+      this.#early.delete(this.#delivered);
+      this.#delivered += run.length;
+      for (const value of run) this.outlet.push(value);
+    }
+  }
+
+  changed(): void {
+    const batch = this.#batch;
+    const { failure } = batch;
+    const complete = this.#sourceState === 'over' && this.#delivered === this.#pulled;
+    if (this.#finished !== undefined || !batch.isQuiet || !(complete || failure !== undefined)) return;
+    this.#finished = this.#closeSource().then(() => {
+      if (this.#signal?.aborted && failure !== undefined) this.outlet.discard();
+      this.outlet.end(failure);
+    });
+    batch.close();
+    this.#onFinished?.(this.#finished);
+  }
+
+  #pull(): void {
+    try {
+      while (this.#sourceState === 'ready' && this.#batch.failure === undefined) {
+        if (this.#pulled - this.#consumed >= this.#window) break;
+        this.#sourceState = 'pulling';
+        const step = this.#source.next();
+        if (this.#isAsync) {
+          Promise.resolve(step).then(this.#onStep, this.#onSourceError);
+          break;
+        }
+        this.#accept(step as IteratorResult<unknown>);
+      }
+    } catch (error) {
+      this.#onSourceError(error);
+    }
+    if (this.#filling.length === 0) return;
+    // A partial call goes out once the source has nothing more to give right away.
+    if (this.#sourceState !== 'pulling') this.#flush();
+    else if (!this.#flushScheduled) this.#flushLater();
+  }
+
+  readonly #onStep = (step: IteratorResult<unknown>): void => {
+    if (this.#sourceState === 'over') return;
+    this.#accept(step);
+    this.#pull();
+  };
+
+  readonly #onSourceError = (error: unknown): void => {
+    this.#sourceState = 'over';
+    this.#batch.abort(error);
+  };
+
+  #accept({ done, value }: IteratorResult<unknown>): void {
+    this.#sourceState = done ? 'over' : 'ready';
+    if (done) {
+      this.changed();
+      return;
+    }
+    try {
+      this.#filling.add(value);
+    } catch (error) {
+      this.#batch.abort(nameTask(error, this.#batch.name, 'arguments'));
+      return;
+    }
+    this.#pulled++;
+    if (this.#filling.length >= this.#chunk) this.#flush();
+  }
+
+  #flushLater(): void {
+    this.#flushScheduled = true;
+    setImmediate(() => {
+      this.#flushScheduled = false;
+      if (this.#filling.length > 0) this.#flush();
+    });
+  }
+
+  #flush(): void {
+    this.#unsent.push({ start: this.#pulled - this.#filling.length, items: this.#filling.finish() });
+    this.#send();
+  }
+
+  readonly #send = (): void => {
+    const batch = this.#batch;
+    try {
+      while (this.#unsent.size > 0 && batch.failure === undefined) {
+        if (!this.#engine.dispatcher.hasRoom()) {
+          this.#engine.whenRoom(this.#send);
+          return;
+        }
+        const { start, items } = this.#unsent.shift()!;
+        batch.submit(start, items);
+      }
+    } catch (error) {
+      batch.abort(error);
+    }
+  };
+
+  /** A source that is in the middle of `next` may never answer, so then its closing is not waited for. */
+  async #closeSource(): Promise<void> {
+    const state = this.#sourceState;
+    this.#sourceState = 'over';
+    if (state === 'over') return;
+    // As in a `for await` that is left by an error, a failure to close does not replace the first one.
+    const closing = (async () => this.#source.return?.())().catch(() => {});
+    if (state === 'ready') await closing;
+    else await Promise.race([closing, new Promise((resolve) => setImmediate(resolve))]);
+  }
+}

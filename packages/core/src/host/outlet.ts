@@ -1,0 +1,90 @@
+import { Fifo } from '../shared/fifo.js';
+
+export interface Supplier {
+  /** The consumer has taken a value. */
+  consumed(): void;
+  /** The consumer wants no more. Resolves when the supplier has stopped. */
+  stop(): Promise<unknown> | undefined;
+}
+
+const DONE: IteratorReturnResult<undefined> = Object.freeze({ done: true, value: undefined });
+
+interface Waiter {
+  resolve(result: IteratorResult<unknown>): void;
+  reject(reason: unknown): void;
+}
+
+/** The async iterator that `mapStream` and `iterate` return. Values come before the error that follows them. */
+export class Outlet implements AsyncIterableIterator<unknown> {
+  readonly #supplier: Supplier;
+  #values = new Fifo<unknown>();
+  readonly #waiters = new Fifo<Waiter>();
+  #ended = false;
+  #failure: { readonly reason: unknown } | undefined;
+
+  constructor(supplier: Supplier) {
+    this.#supplier = supplier;
+  }
+
+  /** An iterator whose first `next` rejects. */
+  static failed(reason: unknown): Outlet {
+    const outlet = new Outlet({ consumed() {}, stop: () => undefined });
+    outlet.end({ reason });
+    return outlet;
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  next(): Promise<IteratorResult<unknown>> {
+    if (this.#values.size > 0) {
+      const value = this.#values.shift();
+      this.#supplier.consumed();
+      return Promise.resolve({ done: false, value });
+    }
+    return new Promise((resolve, reject) => {
+      this.#waiters.push({ resolve, reject });
+      if (this.#ended) this.#release();
+    });
+  }
+
+  async return(): Promise<IteratorResult<unknown>> {
+    this.discard();
+    this.end(undefined);
+    this.#failure = undefined;
+    await this.#supplier.stop();
+    return DONE;
+  }
+
+  push(value: unknown): void {
+    if (this.#ended) return;
+    const waiter = this.#waiters.shift();
+    if (waiter === undefined) {
+      this.#values.push(value);
+    } else {
+      waiter.resolve({ done: false, value });
+      this.#supplier.consumed();
+    }
+  }
+
+  /** Drops the values that have not been taken. */
+  discard(): void {
+    this.#values = new Fifo();
+  }
+
+  end(failure: { readonly reason: unknown } | undefined): void {
+    if (this.#ended) return;
+    this.#ended = true;
+    this.#failure = failure;
+    this.#release();
+  }
+
+  #release(): void {
+    for (let waiter = this.#waiters.shift(); waiter !== undefined; waiter = this.#waiters.shift()) {
+      if (this.#failure === undefined) waiter.resolve(DONE);
+      else waiter.reject(this.#failure.reason);
+      this.#failure = undefined;
+    }
+  }
+}

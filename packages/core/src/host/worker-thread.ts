@@ -1,0 +1,119 @@
+import {
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  setEnvironmentData,
+  Worker,
+} from 'node:worker_threads';
+import { skuaError } from '../errors.js';
+import { threadOf } from '../shared/layout.js';
+import {
+  SETUP_KEY,
+  type TaskInfo,
+  type ToHost,
+  type ToWorker,
+  type WorkerSetup,
+} from '../shared/messages.js';
+import type { PoolOptions } from './options.js';
+
+declare const WORKER_URL: string;
+
+/** Room for about 170,000 nested forks. A stack takes memory only as it is used. */
+const STACK_SIZE_MB = 64;
+
+export interface WorkerEvents {
+  loaded(worker: WorkerThread, tasks: TaskInfo[]): void;
+  failed(worker: WorkerThread, record: number): void;
+  exited(worker: WorkerThread, code: number): void;
+}
+
+/** One incarnation of a worker. */
+export class WorkerThread {
+  readonly tag: number;
+  readonly index: number;
+  state: 'loading' | 'running' | 'stopping' | 'dead' = 'loading';
+  /** What it threw, or why it was ended. */
+  failure: { readonly error: unknown } | undefined;
+  /** The pool has ended it. */
+  killed = false;
+  readonly #worker: Worker;
+  readonly #control: MessagePort;
+  #activeAtStart = 0;
+  #active = 0;
+
+  constructor(setup: WorkerSetup, options: PoolOptions, events: WorkerEvents) {
+    this.tag = setup.tag;
+    this.index = threadOf(setup.tag);
+    this.#worker = launch(setup, options);
+    const { port1, port2 } = new MessageChannel();
+    this.#control = port1;
+    this.#worker.postMessage(port2, [port2]);
+    const receive = (message: ToHost) =>
+      message.type === 'loaded' ? events.loaded(this, message.tasks) : events.failed(this, message.record);
+    const fail = (error: unknown) => {
+      this.failure ??= { error };
+    };
+    port1.on('message', receive).unref();
+    this.#worker.on('error', fail).on('messageerror', fail);
+    this.#worker.on('exit', (code) => {
+      for (let next = receiveMessageOnPort(port1); next !== undefined; next = receiveMessageOnPort(port1)) {
+        receive(next.message);
+      }
+      port1.close();
+      events.exited(this, code);
+      this.state = 'dead';
+    });
+  }
+
+  /** Milliseconds for which its event loop has been active since it started to take work. */
+  get activeTime(): number {
+    if (this.state === 'running') {
+      const active = this.#worker.performance.eventLoopUtilization().active - this.#activeAtStart;
+      this.#active = Math.max(this.#active, active);
+    }
+    return this.#active;
+  }
+
+  connect(tag: number, port: MessagePort): void {
+    this.#control.postMessage({ type: 'peer', tag, port } satisfies ToWorker, [port]);
+  }
+
+  start(): void {
+    this.state = 'running';
+    this.#activeAtStart = this.#worker.performance.eventLoopUtilization().active;
+    this.#control.postMessage({ type: 'start' } satisfies ToWorker);
+    this.#worker.unref();
+  }
+
+  stop(): void {
+    void this.activeTime;
+    this.state = 'stopping';
+    this.#control.postMessage({ type: 'stop' } satisfies ToWorker);
+    this.#worker.ref();
+  }
+
+  kill(): void {
+    void this.activeTime;
+    this.killed = true;
+    void this.#worker.terminate();
+  }
+}
+
+/** The setup goes in the environment data, which leaves `workerData` to the user. */
+function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits }: PoolOptions): Worker {
+  setEnvironmentData(SETUP_KEY, setup);
+  try {
+    return new Worker(new URL(WORKER_URL), {
+      name: `skua ${threadOf(setup.tag)}`,
+      workerData,
+      env,
+      execArgv: execArgv && [...execArgv],
+      resourceLimits: { stackSizeMb: STACK_SIZE_MB, ...resourceLimits },
+    });
+  } catch (cause) {
+    const message = `Node refused the workerData, env, execArgv or resourceLimits: ${(cause as Error).message}`;
+    throw skuaError('ERR_SKUA_INVALID_OPTION', message, { cause });
+  } finally {
+    setEnvironmentData(SETUP_KEY, undefined as never);
+  }
+}

@@ -1,0 +1,59 @@
+import { inspect } from 'node:util';
+import { isTypedArray } from 'node:util/types';
+import { skuaError } from '../errors.js';
+import type { Constant } from '../task/constant.js';
+import { forkOwned, join } from '../task/fork-join.js';
+import { stack, type TaskFunction, thread } from '../task/frames.js';
+import { finishFork } from '../task/settle.js';
+import { copy } from '../values/codec.js';
+import { PIECES_PER_THREAD, runLoop } from './loop.js';
+
+/** The items as something with indexes. */
+export function listOf(operation: string, items: unknown): ArrayLike<unknown> {
+  if (Array.isArray(items) || isTypedArray(items)) return items;
+  if (typeof items === 'object' && items !== null && Symbol.iterator in items) {
+    return Array.from(items as Iterable<unknown>);
+  }
+  throw skuaError(
+    'ERR_SKUA_INVALID_ARGUMENT',
+    `${operation} needs an array or another iterable of items, not ${inspect(items, { depth: 0 })}.`,
+  );
+}
+
+/** Copies each item by itself, so that it does not matter which items end up together. */
+export function copyEach(items: ArrayLike<unknown>, start: number, end: number): unknown[] {
+  const copies = new Array<unknown>(end - start);
+  for (let i = start; i < end; i++) {
+    const item = items[i];
+    copies[i - start] = typeof item === 'number' ? item : copy(item);
+  }
+  return copies;
+}
+
+export function parallelMap(source: Iterable<unknown>, fn: TaskFunction, ...args: unknown[]): unknown[] {
+  const items = listOf('parallelMap', source);
+  const { length } = items;
+  const size = Math.ceil(length / (PIECES_PER_THREAD * thread.scheduler.threads));
+  return runLoop('parallelMap', [fn], args, (loop) => {
+    // The last piece is forked first: this thread then works from the front, and thieves from the back.
+    const handles: number[] = [];
+    for (let end = length; end > 0; end -= size) {
+      handles.push(
+        forkOwned(mapItems as TaskFunction, [loop, copyEach(items, Math.max(0, end - size), end)]),
+      );
+    }
+    return ([] as unknown[]).concat(...handles.reverse().map(join));
+  });
+}
+
+/** Overwrites the piece's own copy of its items with their results. */
+export function mapItems(loop: Constant, items: unknown[]): unknown[] {
+  const fn = loop.functions[0]!;
+  const { args } = loop;
+  const { top } = stack;
+  for (let i = 0; i < items.length; i++) {
+    const result = args.length === 0 ? fn(items[i]) : fn(items[i], ...args);
+    items[i] = typeof result === 'number' && stack.top === top ? result : finishFork(result, fn);
+  }
+  return items;
+}

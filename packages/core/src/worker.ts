@@ -1,0 +1,69 @@
+/** A worker's life: connect, load the task module, run the loop, shut down. */
+import { once } from 'node:events';
+import { setImmediate } from 'node:timers';
+import { type MessagePort, parentPort, receiveMessageOnPort } from 'node:worker_threads';
+import { HOST_TAG } from './shared/layout.js';
+import type { ToHost, ToWorker } from './shared/messages.js';
+import { NONE } from './shared/queues.js';
+import { Kind } from './shared/records.js';
+import './task/api.js';
+import { thread } from './task/frames.js';
+import { courier, payloads, records, setup } from './worker/context.js';
+import { loadTasks } from './worker/load-module.js';
+import { flushLogs, protectLogs } from './worker/logs.js';
+import { startLoop, stopLoop } from './worker/loop.js';
+import { register } from './worker/registry.js';
+import { shutdownHooks, workerScheduler } from './worker/scheduler.js';
+
+// The first message brings a port of Skua's own, which leaves `parentPort` to the tasks.
+const [control] = (await once(parentPort as MessagePort, 'message')) as [MessagePort];
+const { exit } = process;
+
+function receive(message: ToWorker): void {
+  if (message.type === 'peer') courier.connect(message.tag, message.port);
+  else setImmediate(message.type === 'start' ? startLoop : shutDown);
+}
+
+function reportFailure(error: unknown): void {
+  const record = records.create(Kind.ITEM, 0, NONE, 0);
+  if (record === NONE) throw error;
+  payloads.writeFailure(record, error, HOST_TAG);
+  control.postMessage({ type: 'failed', record } satisfies ToHost);
+}
+
+async function shutDown(): Promise<void> {
+  stopLoop();
+  // From here on the thread ends by itself if a hook waits for something that can never happen.
+  control.unref();
+  for (let hook = shutdownHooks.pop(); hook !== undefined; hook = shutdownHooks.pop()) {
+    try {
+      await hook();
+    } catch (error) {
+      reportFailure(error);
+    }
+  }
+  await flushLogs();
+  exit(0);
+}
+
+async function load(): Promise<void> {
+  try {
+    const tasks = register(await loadTasks(setup.moduleUrl, setup.preload));
+    control.ref();
+    protectLogs();
+    control.postMessage({ type: 'loaded', tasks } satisfies ToHost);
+  } catch (error) {
+    reportFailure(error);
+    await shutDown();
+  }
+}
+
+thread.scheduler = workerScheduler;
+courier.findPeers = () => {
+  for (let next = receiveMessageOnPort(control); next !== undefined; next = receiveMessageOnPort(control)) {
+    receive(next.message);
+  }
+};
+control.on('message', receive);
+control.unref();
+void load();

@@ -1,0 +1,109 @@
+/** What a worker does when it finds no work: spin briefly, if that has been paying off, and then park. */
+import { now } from '../shared/clock.js';
+import { Counter } from '../shared/layout.js';
+import { Rest } from '../shared/sleep/sleep.js';
+import { Span } from '../shared/trace-ring.js';
+import { forgetOldConstants } from './constants.js';
+import { counters, gate, me, SPIN_TIME, setup, sleep, threads, trace } from './context.js';
+import { protectLogs } from './logs.js';
+import { hasMail } from './mail.js';
+import { clearStaleForks, passOnWake, seesWork } from './search.js';
+import { pending } from './spawns.js';
+import { hasFreeSlot, suspended } from './task.js';
+import { runAfterEvents, turns } from './turns.js';
+
+/** A worker spins only if its last wait was shorter than this, in milliseconds. So light load costs no spinning. */
+const SHORT_WAIT = 0.2;
+const POKE_INTERVAL = 0.002;
+
+/** With a core to spare for the host, any worker may spin. Otherwise only the searcher does. */
+const hasSpareCore = threads < setup.cores;
+
+export const idle = {
+  /** When the worker ran out of work, or 0 while it has some. */
+  since: 0,
+  spins: true,
+  parkedAt: 0,
+  /** A `waitAsync` is pending. It cannot be withdrawn, so the next park uses it again. */
+  waiting: false,
+};
+
+function hasWork(): boolean {
+  if (hasMail()) return true;
+  gate.enter();
+  const sees = seesWork();
+  gate.leave();
+  return sees;
+}
+
+/** True if there may be work. Otherwise the worker has parked, and a new turn starts when it is woken. */
+export function waitForWork(time: number): boolean {
+  if (idle.since === 0) idle.since = time;
+  return (idle.spins && spin(time)) || !park();
+}
+
+function spin(started: number): boolean {
+  const hasSlot = hasFreeSlot();
+  if (!hasSlot && pending.size === 0) return false;
+  const searches = hasSlot && sleep.startSearching(me);
+  if (hasSlot && !searches && !hasSpareCore) return false;
+  const deadline = idle.since + SPIN_TIME;
+  let time = started;
+  let found = false;
+  for (let pokeAt = 0; !found && time < deadline; time = now()) {
+    if (time >= pokeAt) {
+      sleep.pokeAll();
+      pokeAt = time + POKE_INTERVAL;
+    }
+    found = hasWork();
+  }
+  if (searches) sleep.stopSearching(me);
+  counters[Counter.WAITED]! += time - started;
+  return found;
+}
+
+function park(): boolean {
+  protectLogs();
+  forgetOldConstants();
+  gate.enter();
+  clearStaleForks();
+  // As the searcher, it may have been relied on for a call that it no longer has a slot for.
+  if (!hasFreeSlot()) passOnWake();
+  gate.leave();
+  sleep.pokeAll();
+  const rest = suspended.size === 0 ? Rest.IDLE : hasFreeSlot() ? Rest.AWAITING : Rest.FULL;
+  if (!sleep.park(me, rest, hasWork) || !(idle.waiting || startWaiting(rest))) {
+    sleep.unpark(me);
+    return false;
+  }
+  counters[Counter.PARKS]!++;
+  idle.parkedAt = trace === undefined ? 1 : now();
+  turns.active = false;
+  return true;
+}
+
+function startWaiting(rest: number): boolean {
+  idle.waiting = sleep.wait(me, rest)?.then(onWoken) !== undefined;
+  return idle.waiting;
+}
+
+function onWoken(): void {
+  idle.waiting = false;
+  if (turns.active) return;
+  turns.active = true;
+  runAfterEvents();
+}
+
+export function unpark(): void {
+  if (idle.parkedAt === 0) return;
+  sleep.unpark(me);
+  trace?.add(Span.PARK, 0, idle.parkedAt, now());
+  idle.parkedAt = 0;
+}
+
+/** Inside the gate, once the worker has something to do again. */
+export function endIdle(time: number): void {
+  idle.spins = time - idle.since < SHORT_WAIT;
+  idle.since = 0;
+  passOnWake();
+}
