@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,14 +23,13 @@ const BUSY_HOST = `import('@skua/native/queues').then(({ addon }) => {
 test('without an addon, importing says what to install', () => {
   const folder = mkdtempSync(join(tmpdir(), 'skua-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  cpSync(fromRoot('packages/native/dist'), folder, {
+  cpSync(fromRoot('packages/native'), folder, {
     recursive: true,
-    filter: (path) => !path.endsWith('.node'),
+    filter: (path) => !/(\.node|node_modules)$/.test(path),
   });
   symlinkSync(fromRoot('node_modules'), join(folder, 'node_modules'), 'junction');
-  writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
   const { stdout } = node(
-    `import('./queues.js').catch((error) => console.log(error.code, error.message))`,
+    `import('./dist/index.js').catch((error) => console.log(error.code, error.message))`,
     folder,
   );
   expect(stdout).toMatch(/^ERR_SKUA_NATIVE_MISSING .*Install Rust/);

@@ -11,10 +11,7 @@ export function locateAddon(): string {
   const machine = `${process.platform}-${process.arch}`;
   const platforms = (ABIS[process.platform] ?? ['']).map((abi) => machine + abi);
   const failures: unknown[] = [];
-  for (const name of platforms.flatMap((platform) => [
-    `./skua.${platform}.node`,
-    `@skua/native-${platform}`,
-  ])) {
+  for (const name of platforms.flatMap((platform) => [`#addon/${platform}`, `@skua/native-${platform}`])) {
     try {
       const path = resolve(name);
       loadAddon(path);
