@@ -91,9 +91,7 @@ async function start(path: string | undefined, flags: Flags): Promise<void> {
   const out = flags.out ?? OUT;
   const file = flags.update ?? join(out, 'results.json');
   const save = (fresh: Results): Results => {
-    // An unfinished update has fewer processes than the cells that it would replace.
-    if (earlier && !fresh.complete) return earlier;
-    const results = earlier ? updateResults(earlier, fresh) : fresh;
+    const results = earlier ? updateResults(earlier, fresh, profile.processes) : fresh;
     writeResults(file, results);
     return results;
   };
@@ -101,8 +99,7 @@ async function start(path: string | undefined, flags: Flags): Promise<void> {
   const results = save(fresh);
 
   console.log(summarize(fresh));
-  if (!fresh.complete)
-    console.log(`Interrupted. ${earlier ? 'Nothing was updated' : 'The finished cells are kept'}.`);
+  if (!fresh.complete) console.log('Interrupted. The finished cells are kept.');
   if (path !== undefined)
     console.log((await import('./report/index.js')).advise(results, suite.workloads[0]!.id));
   console.log(`Results: ${file}`);

@@ -126,7 +126,8 @@ describe('the runner', () => {
   test('an update replaces the cells that it measured and no others', async () => {
     const earlier = await run([job('a', `print({ error: 'old' })`)]);
     const fresh = await run([job('a', 'print({ answer: 1 })', ['second'])]);
-    expect(outcomes(updateResults(earlier, fresh))).toEqual(['first a old', 'second a ok']);
+    expect(outcomes(updateResults(earlier, fresh, 1))).toEqual(['first a old', 'second a ok']);
+    expect(outcomes(updateResults(earlier, fresh, 2))).toEqual(['first a old', 'second a old']);
   });
 });
 
@@ -140,7 +141,9 @@ describe('a measurement', () => {
 
   test('reports counters for one iteration, without the warm-up', async () => {
     let steals = 0;
-    const run = () => void (steals += 3);
+    const run = () => {
+      steals += 3;
+    };
     const { metrics } = await measure({ run, counters: () => ({ steals }), warmMs: 2, timeMs: 2 });
     expect(metrics).toEqual({ steals: 3 });
   });

@@ -1,4 +1,5 @@
 /** Times one cell inside a benchmark process, and prints its line. */
+import { readFileSync } from 'node:fs';
 import { Bench } from 'tinybench';
 import type { Line } from '../plan/job.js';
 import type { Timeline } from '../results/schema.js';
@@ -6,7 +7,6 @@ import { messageOf } from '../usage-error.js';
 
 const WARM_MS = 50;
 const TIME_MS = 60;
-const MAX_SAMPLES = 15;
 
 type Metrics = Record<string, number>;
 
@@ -47,9 +47,9 @@ export async function measure<Result>(trial: Trial<Result>): Promise<Measurement
   Object.assign(metrics, await trial.metrics?.({ wallMs, cpuMs }));
   return {
     answer,
-    samples: thin(samples),
+    samples: [...samples],
     cpuMs,
-    peakRssBytes: process.resourceUsage().maxRSS * 1024,
+    peakRssBytes: peakRssBytes(),
     metrics,
     settings: trial.settings,
     timeline: await trial.timeline?.(),
@@ -117,9 +117,8 @@ async function time<Result>(trial: Trial<Result>) {
   return { samples: samples!, wallMs: mean, cpuMs: cpuMicros / 1000 / samples!.length, answer: answer! };
 }
 
-/** Keeps evenly spaced ranks of many sorted samples, among them the least, the median and the greatest. */
-function thin(sorted: readonly number[]): number[] {
-  if (sorted.length <= MAX_SAMPLES) return [...sorted];
-  const step = (sorted.length - 1) / (MAX_SAMPLES - 1);
-  return Array.from({ length: MAX_SAMPLES }, (_, rank) => sorted[Math.round(rank * step)]!);
+/** On Linux, `maxRSS` starts from the size of the parent process, while `VmHWM` is this one's alone. */
+function peakRssBytes(): number {
+  if (process.platform !== 'linux') return process.resourceUsage().maxRSS * 1024;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]) * 1024;
 }

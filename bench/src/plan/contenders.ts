@@ -4,6 +4,11 @@ export const BACKENDS = ['sab', 'native', 'mutex'];
 export const EAGER_BACKENDS = BACKENDS.map((backend) => `${backend}-eager`);
 export const BARE_BACKENDS = BACKENDS.map((backend) => `bare-${backend}`);
 
+/** The backend that a contender such as `native-eager` or `bare-native` runs on, if it names one. */
+export function backendOf(contender: string): string | undefined {
+  return BACKENDS.find((backend) => contender.replace(/^bare-/, '').startsWith(backend));
+}
+
 const PEER_SETTINGS = {
   piscina: "minThreads = maxThreads, atomics: 'sync', FixedQueue, recordTiming: false",
   tinypool: 'minThreads = maxThreads, useAtomics: true',

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../usage-error.js';
 import { type Definition, on } from '../workloads/definition.js';
-import { contenders, PEERS } from './contenders.js';
+import { backendOf, contenders, PEERS } from './contenders.js';
 import type { Job, PlannedCell, Suite, SuiteRequest } from './job.js';
 
 const CHILD = fileURLToPath(new URL('../measure/child.js', import.meta.url));
@@ -29,7 +29,8 @@ export async function nodeSuite(
           args: [CHILD, group, contender, String(threads), ...cells.map(({ workload }) => workload)],
           env,
         });
-        const launch = withoutAddon && contender.includes('native') ? { missing: withoutAddon } : command;
+        const launch =
+          withoutAddon && backendOf(contender) === 'native' ? { missing: withoutAddon } : command;
         const job = jobs.get(key) ?? { contender, cells: [], launch };
         jobs.set(key, job);
         if (job.cells.some(({ workload }) => workload === id)) continue;

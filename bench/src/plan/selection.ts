@@ -1,7 +1,7 @@
 /** Narrows the catalogue to what the flags chose. */
 import type { Workload } from '../results/schema.js';
 import { UsageError } from '../usage-error.js';
-import { BACKENDS } from './contenders.js';
+import { BACKENDS, backendOf } from './contenders.js';
 import type { Suite } from './job.js';
 
 export interface Selection {
@@ -26,7 +26,7 @@ export function isWanted(
   if (workloads && !workloads.some((pattern) => matches(pattern, workload))) return false;
   // Sequential code gives the answer to check against and the time to compare with.
   if (contender === 'sequential') return true;
-  const backend = contender.split('-').find((word) => BACKENDS.includes(word));
+  const backend = backendOf(contender);
   if (backends && backend && !backends.includes(backend)) return false;
   return contenders?.includes(contender) ?? true;
 }

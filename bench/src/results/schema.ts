@@ -9,7 +9,7 @@ const count = z.int().positive();
 
 /** What one process measured for one cell. */
 export const runSchema = z.object({
-  /** Wall time of each timed iteration, in milliseconds. */
+  /** Wall time of each timed iteration, in milliseconds. Of many, evenly spaced ranks are kept. */
   samples: z.array(amount).min(1),
   /** CPU time of the whole process per iteration, in milliseconds. */
   cpuMs: amount.optional(),

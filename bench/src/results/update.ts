@@ -23,16 +23,17 @@ function replaced<Item>(
   return [...new Map([...earlier, ...fresh].map((item) => [key(item), item])).values()];
 }
 
-export function updateResults(earlier: Results, fresh: Results): Results {
+/** A cell that an interruption left with fewer than `processes` runs replaces nothing. */
+export function updateResults(earlier: Results, fresh: Results, processes: number): Results {
+  const finished = fresh.cells.filter(({ status, runs }) => status !== 'ok' || runs.length === processes);
   const versions = { ...earlier.environment.versions, ...fresh.environment.versions };
   return {
     ...earlier,
     seconds: earlier.seconds + fresh.seconds,
-    complete: earlier.complete && fresh.complete,
     environment: { ...earlier.environment, versions },
     workloads: replaced(earlier.workloads, fresh.workloads, ({ id }) => id),
     contenders: replaced(earlier.contenders, fresh.contenders, ({ id }) => id),
-    cells: replaced(earlier.cells, fresh.cells, cellKey),
+    cells: replaced(earlier.cells, finished, cellKey),
     timeline: fresh.timeline ?? earlier.timeline,
   };
 }

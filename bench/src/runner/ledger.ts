@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Line, PlannedCell, Suite } from '../plan/job.js';
 import type { Cell, Timeline } from '../results/schema.js';
 
+const MAX_SAMPLES = 15;
 const CHECKOUT = fileURLToPath(new URL('../../../', import.meta.url));
 
 export function cellKey({
@@ -16,6 +17,14 @@ export function cellKey({
 /** Four digits are finer than any timing here, and keep the file small. */
 function rounded(value: number): number {
   return Number(value.toPrecision(4));
+}
+
+/** Keeps evenly spaced ranks of many samples, among them the least, the median and the greatest. */
+function thinned(samples: readonly number[]): readonly number[] {
+  if (samples.length <= MAX_SAMPLES) return samples;
+  const sorted = samples.toSorted((one, other) => one - other);
+  const step = (sorted.length - 1) / (MAX_SAMPLES - 1);
+  return Array.from({ length: MAX_SAMPLES }, (_, rank) => sorted[Math.round(rank * step)]!);
 }
 
 /** Gathers what the processes report into cells, and checks their answers. */
@@ -55,7 +64,7 @@ export class Ledger {
       entry.answer = line.answer;
       entry.cell.settings ??= line.settings;
       entry.cell.runs.push({
-        samples: line.samples.map(rounded),
+        samples: thinned(line.samples).map(rounded),
         cpuMs: line.cpuMs && rounded(line.cpuMs),
         peakRssBytes: line.peakRssBytes,
         metrics: Object.fromEntries(

@@ -10,7 +10,7 @@ import { chunks } from './flat-split.js';
 const MAPPED = 1_000_000;
 const BURST = 1000;
 const CHORES = 2048;
-const FLOOD = 30_000;
+const FLOOD = 20_000;
 
 const sumOfDoubles = (count: number) => String(count * (count - 1));
 

@@ -17,13 +17,13 @@ export const workloads: Definition[] = [
         timeMs: 0,
         run: () => pool.tasks.skewed(0, LEAVES),
         start() {
-          lastWarmEvent = pool.trace().reduce((last, { ts }) => Math.max(last, ts), 0);
+          lastWarmEvent = pool.trace().traceEvents.reduce((last, { ts }) => Math.max(last, ts), 0);
         },
         timeline: () => ({
           title: 'A skewed tree of 200,000 leaves',
           contender: stage.contender,
           threads: stage.threads,
-          events: pool.trace().filter(({ ph, ts }) => ph === 'M' || ts > lastWarmEvent),
+          events: pool.trace().traceEvents.filter(({ ph, ts }) => ph === 'M' || ts > lastWarmEvent),
         }),
       };
     },
