@@ -127,7 +127,10 @@ describe('the runner', () => {
     const earlier = await run([job('a', `print({ error: 'old' })`)]);
     const fresh = await run([job('a', 'print({ answer: 1 })', ['second'])]);
     expect(outcomes(updateResults(earlier, fresh, 1))).toEqual(['first a old', 'second a ok']);
-    expect(outcomes(updateResults(earlier, fresh, 2))).toEqual(['first a old', 'second a old']);
+    expect(outcomes(updateResults(earlier, { ...fresh, complete: false }, 2))).toEqual([
+      'first a old',
+      'second a old',
+    ]);
   });
 });
 

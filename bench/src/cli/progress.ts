@@ -1,5 +1,6 @@
 import { SingleBar } from 'cli-progress';
-import type { Suite } from '../plan/job.js';
+import { total } from '../kernels/arithmetic.js';
+import { processesFor, type Suite } from '../plan/job.js';
 import type { Results } from '../results/schema.js';
 import { type RunOptions, runSuite } from '../runner/run.js';
 
@@ -23,7 +24,7 @@ export async function runWithProgress(
     notTTYSchedule: 20_000,
     gracefulExit: false,
   });
-  bar.start(suite.jobs.length * options.profile.processes, 0, { latest: '' });
+  bar.start(total(suite.jobs.map((job) => processesFor(job, options.profile))), 0, { latest: '' });
   let saved = performance.now();
   try {
     return await runSuite(suite, {

@@ -25,8 +25,14 @@ export interface Command {
 export interface Job {
   readonly contender: string;
   readonly cells: readonly PlannedCell[];
+  /** Caps the profile's processes, for a long job whose time is not what matters. */
+  readonly mostProcesses?: number | undefined;
   /** The process that times the given cells, which are some of `cells`, or why there can be none. */
   readonly launch: ((cells: readonly PlannedCell[]) => Command) | { readonly missing: string };
+}
+
+export function processesFor(job: Job, profile: Profile): number {
+  return Math.min(profile.processes, job.mostProcesses ?? Infinity);
 }
 
 export interface Suite {

@@ -1,7 +1,7 @@
 /** Runs a suite's jobs one at a time, in rounds, each round in a new random order. */
 import { arch, availableParallelism, cpus, totalmem, type } from 'node:os';
 import { shuffle } from 'simple-statistics';
-import type { Job, PlannedCell, Profile, Suite } from '../plan/job.js';
+import { type Job, type PlannedCell, type Profile, processesFor, type Suite } from '../plan/job.js';
 import { type Environment, RESULTS_VERSION, type Results } from '../results/schema.js';
 import { Ledger } from './ledger.js';
 import { type Limits, runProcess } from './process.js';
@@ -43,7 +43,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Resul
     };
   };
   for (let round = 0; round < options.profile.processes; round++) {
-    for (const job of shuffle([...suite.jobs])) {
+    for (const job of shuffle(suite.jobs.filter((job) => round < processesFor(job, options.profile)))) {
       await runJob(job, ledger, options);
       if (options.signal.aborted) return results(false);
       options.onProgress?.(job, () => results(false));

@@ -1,11 +1,11 @@
 /** The recursive workloads on Skua. Every node is a task, with no sequential cutoff. */
-import { fork, join, spawn, type  } from '@skua/core';
+import { fork, type Handle, join, spawn } from '@skua/core';
 import { churn, total } from '../kernels/arithmetic.js';
 import { digest } from '../kernels/sha1.js';
 import { childEnds, leaf, MAX_CHILDREN } from '../kernels/skewed.js';
 import { childCount, hashChild } from '../kernels/uts.js';
 
-type Forks = <number>[];
+type Forks = Handle<number>[];
 
 function joinAll(forks: Forks): number {
   let sum = 0;

@@ -59,7 +59,7 @@ function streamed(id: string, records: number, inThorough: boolean): Definition 
     ops: records,
     unit: 'record',
     answer: String(records),
-    alone: true,
+    ownProcesses: 3,
     lineup: ({ most, thorough }) => (thorough === inThorough ? on(most, 'sab') : []),
     busyThreads: withBusyMain,
     async pooled(stage) {

@@ -20,8 +20,8 @@ export interface Definition extends Omit<Workload, 'group' | 'params'> {
   lineup(scope: Scope): Entry[];
   /** How many threads compute at once, if not just the workers. */
   busyThreads?(threads: number): number;
-  /** Gets a process to itself, because it measures memory or a cold start. */
-  readonly alone?: boolean;
+  /** Measures memory rather than time, so it gets a process to itself, and only this many of them. */
+  readonly ownProcesses?: number;
   sequential?(): Trial | Promise<Trial>;
   /** For every other contender. */
   pooled(stage: Stage): Promise<Trial>;
