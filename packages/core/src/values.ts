@@ -1,5 +1,6 @@
-// The encoding of values, for packages that store or send them outside a pool.
+// For packages that store or send values outside a pool: the encoding, and the checks that a pool makes of a call.
 export { skuaError } from './errors.js';
+export { CLOSE_RULES, callRules, checkOptions, POOL_RULES } from './host/options.js';
 export {
   Bytes,
   copy,
