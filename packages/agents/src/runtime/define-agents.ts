@@ -70,6 +70,8 @@ async function lead(
     run.ready.add(id);
   }
 
+  // Even for one agent, so that a task which is not exported fails every time.
+  shift.offerWork();
   const { steps, failures } = await shift.work();
 
   const states: unknown[] = [];

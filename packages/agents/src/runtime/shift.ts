@@ -23,6 +23,8 @@ export interface Tally {
 export type Recruit = (options: undefined, ticket: Ticket) => Promise<Tally | undefined>;
 
 const MAX_BATCH = 64;
+/** Of the ready agents. The rest keep other threads busy should a step in the batch turn out slow. */
+const BATCH_SHARE = 1 / 16;
 /** After this many milliseconds the rest of a batch goes back to the queue, so slow steps are never hoarded. */
 const BATCH_TIME = 0.05;
 /** After this many milliseconds timers, I/O and the pool's other work get a turn. */
@@ -45,8 +47,8 @@ export class Shift implements Surroundings {
   readonly #tally: Tally = { steps: 0, failures: [] };
   readonly #batch = new Int32Array(MAX_BATCH);
   #batchSize = 1;
-  /** Async steps and recruits that have not settled. */
-  #pending = 0;
+  #stepsInFlight = 0;
+  #recruitsAtWork = 0;
   /** Whether a recruit came to this thread and has not been answered yet. */
   #called = false;
   #resume: (() => void) | undefined;
@@ -83,7 +85,7 @@ export class Shift implements Surroundings {
         if (this.#takeSteps(sliceEnd)) {
           await yieldNow();
           sliceEnd = performance.now() + TIME_SLICE;
-        } else if (this.#pending > 0) {
+        } else if (this.#stepsInFlight > 0 || (this.#recruitsAtWork > 0 && !this.#halted)) {
           await new Promise<void>((resume) => {
             this.#resume = resume;
           });
@@ -97,6 +99,10 @@ export class Shift implements Surroundings {
       shifts.delete(this.#ticket.id);
       signal.removeEventListener('abort', abort);
     }
+  }
+
+  offerWork(): void {
+    if (this.run.startRecruiting()) this.#spawnRecruit();
   }
 
   wake(): void {
@@ -120,9 +126,10 @@ export class Shift implements Surroundings {
     this.#called = false;
     for (let now = performance.now(); !this.#mustStop(); ) {
       if (now > sliceEnd) return true;
-      const count = run.ready.take(this.#batch, this.#batchSize);
+      const share = 1 + Math.floor(run.ready.length * BATCH_SHARE);
+      const count = run.ready.take(this.#batch, Math.min(this.#batchSize, share));
       if (count === 0) break;
-      if (run.startRecruiting()) this.#spawnRecruit();
+      this.offerWork();
       now = this.#runBatch(count, now + BATCH_TIME);
     }
     return false;
@@ -161,13 +168,13 @@ export class Shift implements Surroundings {
   }
 
   async #finishLater(turn: Turn, next: Promise<unknown>): Promise<void> {
-    this.#pending++;
+    this.#stepsInFlight++;
     try {
       if (turn.finish(await next)) this.run.ready.add(turn.id);
     } catch (error) {
       this.#fail(turn, error);
     }
-    this.#pending--;
+    this.#stepsInFlight--;
     this.wake();
   }
 
@@ -177,7 +184,7 @@ export class Shift implements Surroundings {
   }
 
   async #spawnRecruit(): Promise<void> {
-    this.#pending++;
+    this.#recruitsAtWork++;
     try {
       const tally = await spawn(this.#recruit, undefined, this.#ticket);
       if (tally) {
@@ -187,7 +194,7 @@ export class Shift implements Surroundings {
     } catch (error) {
       this.#halt(error);
     }
-    this.#pending--;
+    this.#recruitsAtWork--;
     this.wake();
   }
 
