@@ -91,13 +91,18 @@ export function bullets(items: readonly Inline[]): Blocks {
   return children.length > 0 && { type: 'list', spread: false, children };
 }
 
+/** Columns with nothing in them are left out. */
 export function table(head: readonly string[], rows: readonly (readonly Inline[])[]): Blocks {
-  const cell = (content: Inline, column: number): TableCell => ({
+  const columns = [...head.keys()].filter((column) => rows.some((row) => phrasing(row[column]).length > 0));
+  const cell = (row: readonly Inline[], column: number): TableCell => ({
     type: 'tableCell',
-    children: phrasing(content),
+    children: phrasing(row[column]),
     data: { hProperties: { dataLabel: head[column] } },
   });
-  const children = [head, ...rows].map((row) => ({ type: 'tableRow' as const, children: row.map(cell) }));
+  const children = [head, ...rows].map((row) => ({
+    type: 'tableRow' as const,
+    children: columns.map((column) => cell(row, column)),
+  }));
   return rows.length > 0 && { type: 'table', children };
 }
 

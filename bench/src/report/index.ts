@@ -1,5 +1,5 @@
 /** The report: a pure function of `results.json`, as one HTML file or as Markdown with SVG charts. */
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Results } from '../results/schema.js';
 import { Measurements } from './measurements.js';
@@ -21,8 +21,12 @@ export function renderReport(results: Results, formats: Formats): Map<string, st
   return files;
 }
 
+/** Writes `report.html`, or `report.md` and the folder `charts`, which it replaces. */
 export async function writeReport(results: Results, directory: string, formats: Formats): Promise<void> {
-  for (const [path, content] of renderReport(results, formats)) {
+  const files = renderReport(results, formats);
+  // A chart that these results do not give would otherwise stay, with an earlier run's figures.
+  if (formats.markdown) await rm(join(directory, 'charts'), { recursive: true, force: true });
+  for (const [path, content] of files) {
     const target = join(directory, path);
     await mkdir(dirname(target), { recursive: true });
     await writeFile(target, content);

@@ -61,7 +61,7 @@ function trial(label: string, claimed: Range, measure: (rounds: number) => Estim
   const empty = measure(0);
   return {
     experiments: [{ label, estimate: measure(ARTICLE_ROUNDS), claimed }],
-    aside: empty && `${factor(empty.value)} if steps are empty`,
+    aside: empty && `With an empty step: ${withInterval(empty)}`,
   };
 }
 
@@ -131,7 +131,8 @@ export function layersSection(data: Measurements): Blocks {
     cores < ARTICLE.cores &&
       note(
         'Python’s global interpreter lock (GIL) lets one thread run at a time. On work that only computes, ',
-        `removing it can gain at most the number of cores: ${cores} here, ${ARTICLE.cores} in the article.`,
+        `removing it can gain at most the number of cores: ${cores} here, ${ARTICLE.cores} in the article. `,
+        'Without it Python still locks each deque and dict internally, so a Python rung without locks has none in its own code only.',
       ),
     fold('The ladder with an empty step, where only overhead is left', figure(empty)),
     fold('Time per step for every contender', stepTable(data)),
@@ -150,7 +151,7 @@ function waterfall(data: Measurements, rounds: number, name: string, step: strin
       const [own, before, after] = [gain(data, change, rounds), climbed(change.from), climbed(change.to)];
       if (!own || !before || !after) return [];
       const row = { group, label: change.description, from: before.value, text: factor(own.value) };
-      return [{ ...data.key(change.to), ...row, estimate: after }];
+      return [{ ...data.key(change.to), ...row, estimate: after, hollow: own.value < 1 }];
     });
   const branch = typescriptLadder.filter(
     (rung) => !ladder.some(({ from, to }) => from === rung.from && to === rung.to),
@@ -161,7 +162,7 @@ function waterfall(data: Measurements, rounds: number, name: string, step: strin
     {
       name,
       title: `What each layer gains, with ${step}`,
-      subtitle: `Speed as a multiple of ${data.label(start)}, log scale. Each bar is one change, and its own gain is on the right.`,
+      subtitle: `Speed as a multiple of ${data.label(start)}, log scale. Each bar is one change, with its own gain on the right; a pale bar is a loss.`,
       unit: factor,
       log: true,
       baseline: 1,

@@ -2,7 +2,7 @@ import { endToEnd, stepCostContender, sweepContenders, sweepRounds } from '../..
 import { ARTICLE, gain, stepTime } from '../agent-steps.js';
 import { linesChart } from '../charts/lines.js';
 import { type Blocks, figure, paragraph, section, table } from '../document.js';
-import { nanoseconds, withInterval } from '../format.js';
+import { factor, nanoseconds, withInterval } from '../format.js';
 import { type Measurements, measuredOnly } from '../measurements.js';
 
 export function stepCostSection(data: Measurements): Blocks {
@@ -17,7 +17,7 @@ export function stepCostSection(data: Measurements): Blocks {
       subtitle: 'Wall time per step, log scales; less is better',
       x: { label: 'cost of a step in sequential Rust', unit: nanoseconds, log: true },
       y: { unit: nanoseconds, log: true },
-      marker: { x: ARTICLE.compiledStep, label: 'the article' },
+      marker: { x: ARTICLE.compiledStep, label: 'the article’s step' },
     },
     sweepContenders
       .filter((contender) => contender !== stepCostContender)
@@ -29,20 +29,27 @@ export function stepCostSection(data: Measurements): Blocks {
       })),
   );
   if (!chart) return undefined;
-  const gaps = [endToEnd, { from: endToEnd.from, to: 'sab' }, { from: 'sab', to: endToEnd.to }].filter(
-    (gap) => costs.some(({ rounds }) => gain(data, gap, rounds)),
-  );
+  const gaps = [
+    { ...endToEnd, name: 'LangGraph ÷ lock-free Rust' },
+    { from: endToEnd.from, to: 'sab', name: 'LangGraph ÷ sab' },
+    { from: 'sab', to: endToEnd.to, name: 'sab ÷ lock-free Rust' },
+  ].filter((gap) => costs.some(({ rounds }) => gain(data, gap, rounds)));
+  const totals = measuredOnly(costs.map(({ rounds, x }) => ({ x, estimate: gain(data, endToEnd, rounds) })));
+  const reached = totals.findLast(({ estimate }) => estimate.value >= ARTICLE.gap);
   return section(
     3,
     'The gap depends on the step',
     paragraph(
       'A framework’s and a scheduler’s overheads are paid once a step, however much work the step holds. ',
-      'So the gap at an empty step compares overheads, and the gap at a long step compares languages and the cores in use.',
+      'So the gap at an empty step compares overheads, and the gap at a long step compares languages and the cores in use. ',
+      reached
+        ? `The longest step at which the gap reaches ${factor(ARTICLE.gap)} takes ${nanoseconds(reached.x)} in Rust.`
+        : totals.length > 0 && `At none of these steps does the gap reach ${factor(ARTICLE.gap)}.`,
     ),
     figure(chart),
     gaps.length > 0 &&
       table(
-        ['Step in Rust', ...gaps.map(({ from, to }) => `${data.label(from)} ÷ ${data.label(to)}`)],
+        ['Step in Rust', ...gaps.map(({ name }) => name)],
         costs.map(({ rounds, x }) => [
           rounds === 0 ? `empty (${nanoseconds(x)})` : nanoseconds(x),
           ...gaps.map((gap) => gain(data, gap, rounds)).map((gap) => gap && withInterval(gap)),

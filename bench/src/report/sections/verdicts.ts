@@ -19,7 +19,7 @@ export function verdictSection(data: Measurements, claims: readonly Claim[]): Bl
         [
           statement,
           [verdictBadge(verdict), remarks.length > 0 && [' ', remark(remarks.join('; '))]],
-          [withInterval(estimate, unit), ' ', remark(label, aside && `; ${aside}`)],
+          [withInterval(estimate, unit), ' ', remark(label, aside && `. ${aside}`)],
           describeRange(claimed, unit),
         ],
       ];
@@ -43,6 +43,8 @@ export function verdictSection(data: Measurements, claims: readonly Claim[]): Bl
       `Popular articles on work stealing and lock-free code make the claims below. Here ${list(tally)}. `,
       'A claim holds if its 95% interval lies within the claimed range, fails if it lies wholly outside, ',
       'and is otherwise undecided. A claim in several parts needs them all; the table shows the one that decides.',
+      claims.some(({ aside }) => aside) &&
+        ' Claims about agents are judged with the work per step that their article implies.',
       unmeasured > 0 && ` This run did not measure ${plural(unmeasured, 'other claim')}.`,
     ),
     table(['Claim', 'Verdict', 'Measured', 'Claimed'], rows),
