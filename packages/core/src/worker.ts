@@ -9,7 +9,7 @@ import { Kind } from './shared/records.js';
 import './task/api.js';
 import { thread } from './task/frames.js';
 import { courier, payloads, records, setup } from './worker/context.js';
-import { loadTasks } from './worker/load-module.js';
+import { loadTasks } from './worker/loading/load-tasks.js';
 import { flushLogs, protectLogs } from './worker/logs.js';
 import { startLoop, stopLoop } from './worker/loop.js';
 import { register } from './worker/registry.js';
@@ -48,7 +48,7 @@ async function shutDown(): Promise<void> {
 
 async function load(): Promise<void> {
   try {
-    const tasks = register(await loadTasks(setup.moduleUrl, setup.preload));
+    const tasks = register(await loadTasks(setup));
     control.ref();
     protectLogs();
     control.postMessage({ type: 'loaded', tasks } satisfies ToHost);

@@ -4,7 +4,7 @@ import { MAX_WORKERS } from '../shared/layout.js';
 import type { Backend } from '../shared/queues.js';
 import { TraceRing } from '../shared/trace-ring.js';
 import { Engine } from './engine.js';
-import { moduleUrl } from './module-url.js';
+import { locateModules } from './module-url.js';
 import { checkOptions, POOL_RULES, type PoolOptions } from './options.js';
 import { WorkerPool } from './pool.js';
 import type { Pool, UntypedTasks } from './pool-interface.js';
@@ -19,8 +19,8 @@ export function poolFactory(backend: Backend): CreatePool {
     checkOptions(options, POOL_RULES, 'createPool');
     const createdAt = now();
     const cores = availableParallelism();
-    const { threads = Math.min(cores, MAX_WORKERS), concurrency = 1, preload = [] } = options;
-    const modules = { moduleUrl: moduleUrl(module), preload: [preload].flat().map(moduleUrl) };
+    const { threads = Math.min(cores, MAX_WORKERS), concurrency = 1 } = options;
+    const modules = locateModules(module, options.preload);
     const region = new Region(backend, threads);
     const trace = options.trace ? TraceRing.allocate(threads) : undefined;
     const setup = {

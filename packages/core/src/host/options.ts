@@ -16,7 +16,7 @@ export interface PoolOptions {
   killAfter?: number | undefined;
   /** Hears of a worker that failed outside any call. Default: a process warning. */
   onError?: ((error: unknown) => void) | undefined;
-  /** Modules that each worker imports before the task module. */
+  /** What each worker imports before the task module: package names, URLs or absolute paths. */
   preload?: string | URL | readonly (string | URL)[] | undefined;
   /** Records what each worker does, for `pool.trace()`. */
   trace?: boolean | undefined;

@@ -1,9 +1,10 @@
 import type { MessagePort } from 'node:worker_threads';
+import type { Modules } from './modules.js';
 
 /** The key of the environment data through which a new worker gets its `WorkerSetup`. */
 export const SETUP_KEY = 'skua.worker';
 
-export interface WorkerSetup {
+export interface WorkerSetup extends Modules {
   readonly region: SharedArrayBuffer;
   readonly trace: SharedArrayBuffer | undefined;
   readonly tag: number;
@@ -13,8 +14,6 @@ export interface WorkerSetup {
   readonly eager: boolean;
   readonly backendUrl: string;
   readonly queues: unknown;
-  readonly moduleUrl: string;
-  readonly preload: readonly string[];
 }
 
 /** What the host knows of an export. Its position in the list is its id. */
