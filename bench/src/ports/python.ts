@@ -15,7 +15,7 @@ type Build = 'standard' | 'free-threaded';
 const DESCRIBE = `
 import json, platform, sys, sysconfig
 build = "free-threaded" if sysconfig.get_config_var("Py_GIL_DISABLED") else "standard"
-build = build if sys.version_info >= (3, 10) else "too old"
+build = build if sys.version_info >= (3, 11) else "too old"
 print(json.dumps({"file": sys.executable, "version": platform.python_version(), "build": build}))`;
 
 async function describe(file: string): Promise<Interpreter> {

@@ -49,12 +49,12 @@ export const toolchains: Record<ToolchainName, Toolchain> = {
   go: { setUp: go, remedy: 'Install Go 1.22 or later from https://go.dev/dl.' },
   python: {
     setUp: (request) => python('standard', request.python),
-    remedy: 'Put Python 3.10 or later, with a GIL, on PATH as python3, or pass --python PATH.',
+    remedy: 'Put Python 3.11 or later, with a GIL, on PATH as python3, or pass --python PATH.',
   },
   langgraph: {
     setUp: (request) => langgraph(request.python),
     remedy:
-      'LangGraph needs Python 3.10 or later with venv and pip, as python3 or --python PATH, and access to PyPI.',
+      'LangGraph needs Python 3.11 or later with venv and pip, as python3 or --python PATH, and access to PyPI.',
   },
   pythonFree: {
     setUp: (request) => python('free-threaded', request.pythonFree),
