@@ -1,6 +1,7 @@
 import { parallelSort, sharedArray } from '@skua/core';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { backends } from './support/backends.js';
 
 const TYPES = [
   ...[Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array, Int32Array, Uint32Array],
@@ -88,34 +89,37 @@ describe('outside a pool', () => {
   });
 });
 
-describe.each(['sab', 'native', 'mutex'])('on %s', (backend) => {
-  let pool: any;
-  beforeAll(async () => {
-    const { createPool } = await import(`@skua/${backend}`);
-    pool = await createPool(new URL('./sort-tasks.mjs', import.meta.url), { threads: 3 });
-  });
-  afterAll(() => pool?.close());
+describe.each(backends)('on $name', ({ share }) => {
+  const pool = share(new URL('./sort-tasks.mjs', import.meta.url), { threads: 3 });
+  const sort = async (array: unknown) => (await pool()).tasks.sort(array);
 
   test('sorts every type', async () => {
-    for (const Type of TYPES) await check(pool.tasks.sort, Type, 200_003, 'bits');
+    for (const Type of TYPES) await check(sort, Type, 200_003, 'bits');
   });
 
   test('sorts skewed input', async () => {
     for (const Type of [Float64Array, BigInt64Array, Int32Array]) {
       for (const pattern of ['special', 'close', 'outlier', 'almost'])
-        await check(pool.tasks.sort, Type, 300_001, pattern);
+        await check(sort, Type, 300_001, pattern);
     }
   });
 
   test('sorts two arrays at once', () =>
     check(
-      (first) => check((second) => pool.tasks.sortBoth(first, second), Float32Array, 200_000, 'bits', 5),
+      (first) =>
+        check(
+          async (second) => (await pool()).tasks.sortBoth(first, second),
+          Float32Array,
+          200_000,
+          'bits',
+          5,
+        ),
       Float64Array,
       200_000,
       'bits',
     ));
 
   test('refuses an array that is not shared', async () => {
-    await expect(pool.tasks.sort(new Int32Array(2))).rejects.toMatchObject({ code: 'ERR_SKUA_NOT_SHARED' });
+    await expect(sort(new Int32Array(2))).rejects.toMatchObject({ code: 'ERR_SKUA_NOT_SHARED' });
   });
 });

@@ -29,6 +29,9 @@ const HIGH_WORD = endianness() === 'LE' ? 1 : 0;
 /** With more buckets than this, the places being written to no longer fit in the cache. */
 const MAX_DIGIT_BITS = 11;
 export const MAX_BUCKETS = 1 << MAX_DIGIT_BITS;
+/** A range of fewer than this many elements fits in the cache whole, so a wider digit can save it a pass. */
+export const CACHED_LENGTH = 2 ** 17;
+const MAX_CACHED_DIGIT_BITS = 14;
 const INSERTION_LENGTH = 24;
 
 export function orderOf(stride: number, isFloat: boolean, isUnsigned: boolean): Order {
@@ -133,7 +136,10 @@ export function keyRange(words: Int32Array, low: number, high: number, order: Or
 
 /** About one bucket per element, up to the limit. */
 export function digitFor(least: number, greatest: number, length: number): Digit {
-  const bits = Math.min(MAX_DIGIT_BITS, 32 - Math.clz32(length));
+  const bits = Math.min(
+    length >= CACHED_LENGTH ? MAX_DIGIT_BITS : MAX_CACHED_DIGIT_BITS,
+    32 - Math.clz32(length),
+  );
   const shift = Math.max(0, 32 - Math.clz32(greatest - least) - bits);
   return { least, shift, buckets: ((greatest - least) >>> shift) + 1 };
 }
@@ -230,7 +236,7 @@ export function radixSort(
   }
   const digit = digitFor(least, greatest, high - low);
   const { buckets } = digit;
-  tables[level] ??= new Uint32Array(MAX_BUCKETS);
+  tables[level] ??= new Uint32Array(1 << MAX_CACHED_DIGIT_BITS);
   const table = tables[level].fill(0, 0, buckets);
   if (order.stride === 1 && digit.shift === 0) {
     rewrite(words, low, high, order, least, table);

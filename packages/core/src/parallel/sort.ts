@@ -5,6 +5,7 @@ import { type TaskFunction, thread } from '../task/frames.js';
 import { parallelFor } from './for.js';
 import { countingSort } from './sort-counting.js';
 import {
+  CACHED_LENGTH,
   type Digit,
   digitFor,
   gather,
@@ -20,8 +21,8 @@ import {
 
 /** Below these lengths, by bytes per element, the built-in sort is as fast. */
 const MIN_LENGTH: Record<number, number> = { 1: 2048, 2: 65_536, 4: 32_768, 8: 8192 };
-/** The least that is worth handing to another thread. */
-const CHUNK_LENGTH = 2 ** 16;
+/** The least that is worth handing to another thread. Two chunks or more never need over `MAX_BUCKETS`. */
+const CHUNK_LENGTH = CACHED_LENGTH / 2;
 const CHUNKS_PER_THREAD = 4;
 /** Keeps counts and places within 32 bits. */
 const MAX_LENGTH = 2 ** 32 - 1;
