@@ -63,12 +63,12 @@ function findIn({ functions, args }: Constant, low: number, high: number): Endin
     for (; index < high; index++) {
       const result = args.length === 0 ? fn(index) : fn(index, ...args);
       if (result === undefined && stack.top === top) continue;
-      const value = finishFork(result, fn);
+      const value = finishFork(result, fn, top);
       if (value !== undefined) return { index, value, threw: false };
     }
     return undefined;
   } catch (error) {
-    dropForks();
+    dropForks(top);
     return { index, value: copyThrown(error), threw: true };
   }
 }

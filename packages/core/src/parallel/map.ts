@@ -53,7 +53,7 @@ export function mapItems(loop: Constant, items: unknown[]): unknown[] {
   const { top } = stack;
   for (let i = 0; i < items.length; i++) {
     const result = args.length === 0 ? fn(items[i]) : fn(items[i], ...args);
-    items[i] = typeof result === 'number' && stack.top === top ? result : finishFork(result, fn);
+    items[i] = typeof result === 'number' && stack.top === top ? result : finishFork(result, fn, top);
   }
   return items;
 }

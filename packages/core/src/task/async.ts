@@ -1,11 +1,11 @@
 import { skuaError } from '../errors.js';
-import { stack, type TaskFunction, thread } from './frames.js';
+import { isInsideFork, stack, type TaskFunction, thread } from './frames.js';
 import type { TaskContext } from './scheduler.js';
 
 export function spawn(fn: TaskFunction, ...args: unknown[]): Promise<unknown> {
   const { scheduler } = thread;
   scheduler.checkTask(fn, 'spawn');
-  if (stack.base !== stack.floor) throw spawnInForkError(fn);
+  if (isInsideFork()) throw spawnInForkError(fn);
   return scheduler.spawn(stack.scope ?? scheduler.ambientScope(), fn, args);
 }
 

@@ -1,5 +1,5 @@
 import { nameTask } from '../errors.js';
-import { copy, copyArguments } from '../values/codec.js';
+import { copy, copyArguments, copyThrown } from '../values/codec.js';
 import type { TaskFunction } from './frames.js';
 
 export function copyArgumentsOf(fn: TaskFunction, args: readonly unknown[]): unknown[] {
@@ -16,4 +16,20 @@ export function copyResultOf(fn: TaskFunction, result: unknown): unknown {
   } catch (error) {
     throw nameTask(error, fn.name, 'result');
   }
+}
+
+/** A stack overflow passes as it is: there is no room to copy it, and every level would have to. */
+export function copyErrorOfFork(error: unknown): unknown {
+  if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded') return error;
+  // With too little stack, the copy would fail and report the error as one that cannot be copied.
+  checkStackRoom();
+  return copyThrown(error);
+}
+
+/** Passing this many arguments takes 64 KiB of stack, which is more than V8 wants in order to compile a function. */
+const STACK_PROBE = new Array<number>(8192).fill(0);
+
+/** Throws a stack overflow now, if there may be too little room for Skua's own code. */
+export function checkStackRoom(): void {
+  Reflect.apply(Function.prototype, undefined, STACK_PROBE);
 }

@@ -1,22 +1,24 @@
 // biome-ignore-all lint/complexity/noArguments: V8 allocates a rest array, but forwards `arguments` for free.
+
 import { isAsyncFunction } from 'node:util/types';
 import { skuaError } from '../errors.js';
-import { copyThrown } from '../values/codec.js';
-import { copyArgumentsOf } from './copies.js';
+import { copyArgumentsOf, copyErrorOfFork } from './copies.js';
 import {
+  boundaryOf,
   type Frame,
-  FrameState,
-  frames,
-  locate,
+  hold,
+  IN_ARRAY,
+  Key,
   pushFrame,
+  raise,
   stack,
   type TaskFunction,
   thread,
-  trim,
 } from './frames.js';
+import { locate, locatePrivate, nextHandle } from './handles.js';
 import type { Scope } from './scheduler.js';
 import { inSection } from './sections.js';
-import { asyncForkError, cancelFrame, dropForks, finishFork, joinFrame } from './settle.js';
+import { asyncForkError, cancelFrame, finishFork, joinFrame, unwind } from './settle.js';
 import { beat } from './setup.js';
 
 /** Marks a function that has passed `checkForkable`. Reading it is several times faster than a `Map`. */
@@ -30,39 +32,39 @@ export function checkForkable(fn: Marked, operation: string): void {
   if (lasting) Reflect.defineProperty(fn, FORKABLE, { value: true });
 }
 
+// V8 compiles a constant into the code, but loads a property of `Key` at each use.
+const { BOUNDARY, FREE } = Key;
+
 /**
- * The fast path, for up to three numbers: a few stores to a private frame. It is kept small enough for V8 to
- * inline, which also settles the tests on `count` at compile time.
+ * The fast path: up to three numbers, into a frame that last held the same function. It is kept small enough
+ * for V8 to inline, which also settles the tests on `count` at compile time.
  */
 export function fork(fn: Marked, a?: unknown, b?: unknown, c?: unknown): number {
   const count = arguments.length - 1;
-  if (count > 3) return Reflect.apply(forkWide, undefined, arguments);
-  const { serial, top } = stack;
+  const { serial } = stack;
+  const frame = stack.top.next;
   if (
+    count <= 3 &&
     serial < beat[0]! &&
-    top < frames.length &&
-    fn?.[FORKABLE] === true &&
+    frame.fn === fn &&
+    frame.count === count &&
     (count < 1 || typeof a === 'number') &&
     (count < 2 || typeof b === 'number') &&
     (count < 3 || typeof c === 'number')
   ) {
-    const frame = frames[top]!;
-    frame.serial = serial;
-    frame.state = count;
-    // Skipping the store skips its write barrier.
-    if (frame.fn !== fn) frame.fn = fn;
+    frame.key = serial;
     if (count > 0) frame.a = a;
     if (count > 1) frame.b = b;
     if (count > 2) frame.c = c;
-    stack.top = top + 1;
-    stack.serial = serial + 1;
+    stack.top = frame;
+    stack.serial = (serial + 1) | 0;
     return serial;
   }
-  return Reflect.apply(forkCopying, undefined, arguments);
+  return Reflect.apply(forkNumbers, undefined, arguments);
 }
 
-/** The same, for four to eight numbers. */
-function forkWide(
+/** Up to eight numbers, into any frame. */
+function forkNumbers(
   fn: Marked,
   a: unknown,
   b: unknown,
@@ -74,35 +76,34 @@ function forkWide(
   h: unknown,
 ): number {
   const count = arguments.length - 1;
-  const { serial, top } = stack;
+  const { serial } = stack;
   if (
     count <= 8 &&
     serial < beat[0]! &&
-    top < frames.length &&
     fn?.[FORKABLE] === true &&
-    typeof a === 'number' &&
-    typeof b === 'number' &&
-    typeof c === 'number' &&
-    typeof d === 'number' &&
+    (count < 1 || typeof a === 'number') &&
+    (count < 2 || typeof b === 'number') &&
+    (count < 3 || typeof c === 'number') &&
+    (count < 4 || typeof d === 'number') &&
     (count < 5 || typeof e === 'number') &&
     (count < 6 || typeof f === 'number') &&
     (count < 7 || typeof g === 'number') &&
     (count < 8 || typeof h === 'number')
   ) {
-    const frame = frames[top]!;
-    frame.serial = serial;
-    frame.state = count;
-    if (frame.fn !== fn) frame.fn = fn;
+    const frame = pushFrame(serial);
+    frame.count = count;
+    frame.fn = fn;
     frame.a = a;
     frame.b = b;
     frame.c = c;
-    frame.d = d;
-    if (count > 4) frame.e = e;
-    if (count > 5) frame.f = f;
-    if (count > 6) frame.g = g;
-    if (count > 7) frame.h = h;
-    stack.top = top + 1;
-    stack.serial = serial + 1;
+    if (count > 3) {
+      frame.d = d;
+      frame.e = e;
+      frame.f = f;
+      frame.g = g;
+      frame.h = h;
+    }
+    stack.serial = (serial + 1) | 0;
     return serial;
   }
   return Reflect.apply(forkCopying, undefined, arguments);
@@ -121,40 +122,39 @@ function isPrimitive(value: unknown): boolean {
 
 /** Forks, inside a section, with arguments that nobody else holds. */
 export function forkOwned(fn: TaskFunction, args: unknown[]): number {
-  const frame = pushFrame();
+  const handle = nextHandle();
+  const frame = pushFrame(handle);
+  frame.count = IN_ARRAY;
   frame.fn = fn;
   frame.args = args;
-  frame.state = FrameState.PRIVATE;
-  const { serial } = frame;
-  if (serial >= beat[0]!) thread.scheduler.onBeat(stack.scope as Scope);
-  return serial;
+  if (handle >= beat[0]!) thread.scheduler.onBeat(stack.scope as Scope);
+  return handle;
 }
 
-/** The fast path runs a private fork in place. Its frame stays on the stack, under those of its own forks. */
+/** The fast path runs the newest fork in place, with its frame as the boundary. */
 export function join(handle: number): unknown {
-  const { base, top } = stack;
-  let index = top - 1;
-  if (frames[index]!.serial !== handle) index = typeof handle === 'number' ? locate(handle) : 0;
-  const frame = frames[index]!;
-  const { state, fn } = frame;
-  if (index < base || state < FrameState.PRIVATE || stack.serial > beat[0]!) return joinSlowly(handle);
-  frame.state = FrameState.GONE;
-  stack.base = top;
+  const frame = stack.top;
+  if (frame.key !== handle || beat[0] === 0) return joinOlder(handle);
+  frame.key = BOUNDARY;
+  const { fn } = frame;
   let result: unknown;
   try {
-    result = state === 1 ? fn(frame.a) : callWith(fn, frame, state);
-    if (typeof result !== 'number' || stack.top !== top) result = finishFork(result, fn);
+    result = frame.count === 1 ? fn(frame.a) : callWith(fn, frame, frame.count);
+    if (typeof result !== 'number' || stack.top !== frame) result = finishFork(result, frame.fn, frame);
   } catch (error) {
-    try {
-      dropForks();
-    } finally {
-      stack.base = base;
-    }
-    throw copyThrown(error);
+    frame.key = FREE;
+    unwind(frame);
+    throw copyErrorOfFork(error);
   }
-  stack.base = base;
-  if (index === top - 1) stack.top = index;
+  stack.top = frame.previous;
   return result;
+}
+
+function joinOlder(handle: number): unknown {
+  const frame = beat[0] === 0 || typeof handle !== 'number' ? undefined : locatePrivate(handle);
+  if (frame === undefined) return joinSlowly(handle);
+  raise(frame);
+  return join(handle);
 }
 
 function callWith(fn: TaskFunction, frame: Frame, count: number): unknown {
@@ -187,7 +187,7 @@ function joinSlowly(handle: number): unknown {
   const { scope } = stack;
   if (scope === undefined) return inSection(() => joinSlowly(handle));
   const frame = frameOf(handle, 'join');
-  thread.scheduler.beforeJoin(scope, frame);
+  scope.throwIfCancelled();
   try {
     return joinFrame(frame);
   } finally {
@@ -196,15 +196,12 @@ function joinSlowly(handle: number): unknown {
 }
 
 export function cancel(handle: number): void {
-  inSection(() => {
-    cancelFrame(frameOf(handle, 'cancel'));
-    trim();
-  });
+  inSection(() => cancelFrame(frameOf(handle, 'cancel')));
 }
 
 function frameOf(handle: number, operation: string): Frame {
-  const frame = frames[typeof handle === 'number' ? locate(handle) : 0]!;
-  if (frame.state !== FrameState.GONE) return frame;
+  const frame = locate(handle);
+  if (frame !== undefined) return hold(frame, boundaryOf(stack.top));
   throw skuaError(
     'ERR_SKUA_INVALID_HANDLE',
     `${operation} was not given a live handle of the running task. Join or cancel each handle once, in the task that forked it, before that task's next await.`,

@@ -1,177 +1,196 @@
+/**
+ * A thread's forks, as a linked stack of reused frames. A frame stays on the stack while its fork runs here,
+ * as the *boundary* above which that fork's own forks lie.
+ */
 import { NONE } from '../shared/queues.js';
 import type { Scheduler, Scope } from './scheduler.js';
-import { beat } from './setup.js';
 
 export type TaskFunction = (...args: unknown[]) => unknown;
 
-/** A frame's `state` is one of these, or else the count of its arguments: numbers, held in `a` to `h`. */
-export const FrameState = {
-  /** Not started; the arguments are in `args`. */
-  PRIVATE: -1,
-  /** The same, with a record that a thief may have claimed. */
-  PUBLISHED: -2,
-  /** Ended, and not yet joined. */
-  RETURNED: -3,
-  THREW: -4,
-  /** Joined, or being run by its join. */
-  GONE: -5,
+/** A frame's `key` is the handle of a fork that the fast path may join, or else one of these. */
+export const Key = {
+  FREE: -0x3fff_fff1,
+  /** A fork that the slow paths have taken charge of. See its `state`. */
+  HELD: -0x3fff_fff2,
+  BOUNDARY: -0x3fff_fff3,
+  /** A boundary beneath which the publisher has nothing left to look at. */
+  SEEN_BOUNDARY: -0x3fff_fff4,
 } as const;
 
-/** One fork on its thread's stack. Frames are reused, so the usual fork allocates nothing. */
+/** The state of a held frame. */
+export const State = {
+  PRIVATE: 0,
+  /** It has a record, which a thief may have claimed. */
+  PUBLISHED: 1,
+  RUNNING: 2,
+  RETURNED: 3,
+  THREW: 4,
+} as const;
+
+/** The `count` of a frame whose arguments are in `args`. */
+export const IN_ARRAY = -1;
+
 export class Frame {
-  /** The fork's handle. Serials rise from the bottom of the stack to the top. */
-  serial = 0;
-  state: number = FrameState.GONE;
-  fn: TaskFunction = () => {};
+  key: number = Key.FREE;
+  /** How many of `a` to `h` are arguments, all numbers. It and `fn` outlast the fork, to save the next one's checks. */
+  count = IN_ARRAY;
+  fn: TaskFunction = noTask;
   a: unknown;
   b: unknown;
   c: unknown;
+  previous: Frame = this;
+  next: Frame = this;
   d: unknown;
   e: unknown;
   f: unknown;
   g: unknown;
   h: unknown;
   args: unknown[] | undefined;
+  /** The boundary of its task, if `key` is HELD or equals `boundaryFor`. */
+  boundary: Frame = this;
+  boundaryFor = 0;
+  // The rest applies to a held frame.
+  handle = 0;
+  state: number = State.PRIVATE;
   value: unknown;
   record = NONE;
-  /** Whether the deque has an entry for it, which may be stale. */
+  /** The publisher has been past it. */
+  seen = false;
+  /** The deque has an entry for it, which may be stale. */
   pushed = false;
-
-  /** The arguments of a frame that has not started. */
-  arguments(): unknown[] {
-    return this.args ?? [this.a, this.b, this.c, this.d, this.e, this.f, this.g, this.h].slice(0, this.state);
-  }
+  indexed = false;
 }
 
-const INITIAL_FRAMES = 256;
-/** Serials stay below this, so that V8 never boxes one. */
-const SERIAL_LIMIT = 2 ** 30 - 1;
-/** Small numbers are never handles. */
-const FIRST_SERIAL = 2 ** 20;
+function noTask(): void {}
 
-/** Frame 0 belongs to nobody, so there is always a top frame to look at. */
-export const frames: Frame[] = Array.from({ length: INITIAL_FRAMES }, () => new Frame());
+/** Follows the last frame. No fork matches it, so the fast path needs no test for the end. */
+const END = new Frame();
+/** The boundary beneath all others. */
+export const ROOT = new Frame();
+ROOT.key = Key.SEEN_BOUNDARY;
+ROOT.next = END;
 
 export const stack = {
-  /** The running task's forks are frames [base, top). */
-  base: 1,
-  top: 1,
-  /** Where the running scope's frames begin. `base` is above it inside a fork that stayed on this thread. */
-  floor: 1,
-  /** Threads start at random serials, so that one thread's handle means nothing on another. */
-  serial: (FIRST_SERIAL + Math.random() * 2 ** 29) | 0,
-  lapEnd: SERIAL_LIMIT,
+  top: ROOT,
+  /** The next handle. See handles.ts. */
+  serial: 0,
+  /** The boundary of the running scope. */
+  floor: ROOT,
   /** Undefined unless the scheduler is beneath the running code on the call stack. */
   scope: undefined as Scope | undefined,
+  /** The running scope's oldest frame that the publisher has seen but found no room for. */
+  unpublished: undefined as Frame | undefined,
+  /** How many frames exist. */
+  size: 0,
 };
-
-/** Counted on the slow paths, for `forksMade`. */
-const laps = { start: stack.serial, earlier: 0, serials: new Map<number, number>() };
 
 /** The thread's scheduler, set as soon as it exists. */
 export const thread = { scheduler: undefined as unknown as Scheduler };
 
-export function forksMade(): number {
-  return laps.earlier + stack.serial - laps.start;
-}
+/** Held frames by handle, for tasks that join many forks in no particular order. */
+export const index = new Map<number, Frame>();
+
+const KEPT_FRAMES = 16_384;
 
 /** Puts a frame on the stack, for the caller to fill in. */
-export function pushFrame(): Frame {
-  if (stack.top === frames.length) makeRoom();
-  if (stack.serial >= stack.lapEnd) startLap();
-  const frame = frames[stack.top++]!;
-  frame.serial = stack.serial++;
-  frame.state = FrameState.GONE;
+export function pushFrame(key: number): Frame {
+  const { top } = stack;
+  if (top.next === END) {
+    linkAbove(top, new Frame());
+    stack.size++;
+  }
+  const frame = top.next;
+  frame.key = key;
+  stack.top = frame;
   return frame;
 }
 
-/** Pops the running task's joined frames, with their entries in the deque. */
-export function trim(): void {
-  while (stack.top > stack.base) {
-    const frame = frames[stack.top - 1]!;
-    if (frame.state !== FrameState.GONE) return;
-    if (frame.pushed) popEntry(frame);
-    stack.top--;
-  }
+export function linkAbove(below: Frame, frame: Frame): void {
+  frame.previous = below;
+  frame.next = below.next;
+  below.next.previous = frame;
+  below.next = frame;
 }
 
-/** For the top frame. If its entry was stolen, so were all older ones, and the pop finds the deque empty. */
-export function popEntry(frame: Frame): void {
-  thread.scheduler.popFork();
-  frame.pushed = false;
+/** Makes the frame the top one. */
+export function raise(frame: Frame): void {
+  const { top } = stack;
+  if (frame === top) return;
+  const { previous, next } = frame;
+  const above = top.next;
+  previous.next = next;
+  next.previous = previous;
+  frame.previous = top;
+  frame.next = above;
+  top.next = frame;
+  above.previous = frame;
+  stack.top = frame;
+}
+
+/** Takes a held frame off the stack. */
+export function remove(frame: Frame): void {
+  if (frame.pushed) thread.scheduler.forgetEntry(frame === stack.top);
+  if (frame.indexed) index.delete(frame.handle);
+  if (stack.unpublished === frame) stack.unpublished = nextHeld(frame);
+  raise(frame);
+  stack.top = frame.previous;
+  frame.key = Key.FREE;
+  frame.args = frame.value = undefined;
+}
+
+/** The next frame up that the publisher has seen. Others can leave the stack without notice. */
+export function nextHeld(from: Frame): Frame | undefined {
+  for (let frame = from; frame !== stack.top; frame = frame.next) {
+    if (frame.next.key === Key.HELD && frame.next.seen) return frame.next;
+  }
+  return undefined;
+}
+
+/** Takes a private frame off the fast path. */
+export function hold(frame: Frame, boundary: Frame): Frame {
+  if (frame.key === Key.HELD) return frame;
+  frame.args ??= numbersOf(frame);
+  frame.count = IN_ARRAY;
+  frame.handle = frame.key;
+  frame.key = Key.HELD;
+  frame.boundary = boundary;
+  frame.state = State.PRIVATE;
+  frame.seen = frame.pushed = frame.indexed = false;
+  return frame;
+}
+
+function numbersOf({ count, a, b, c, d, e, f, g, h }: Frame): unknown[] {
+  return count === 1 ? [a] : [a, b, c, d, e, f, g, h].slice(0, count);
+}
+
+export function isBoundary({ key }: Frame): boolean {
+  return key === Key.BOUNDARY || key === Key.SEEN_BOUNDARY;
+}
+
+/** The boundary of the task that `from` belongs to. The fast paths do not track it, so it is found and cached. */
+export function boundaryOf(from: Frame): Frame {
+  let boundary = from;
+  let known: Frame | undefined;
+  while (!isBoundary(boundary)) {
+    const isCached = boundary.key === Key.HELD || boundary.boundaryFor === boundary.key;
+    if (isCached) known ??= boundary;
+    boundary = isCached ? boundary.boundary : boundary.previous;
+  }
+  for (let frame = from; frame !== (known ?? boundary); frame = frame.previous) {
+    frame.boundary = boundary;
+    frame.boundaryFor = frame.key;
+  }
+  return boundary;
+}
+
+/** Whether the running code is in a fork that stayed on this thread. */
+export function isInsideFork(): boolean {
+  return stack.top !== stack.floor && boundaryOf(stack.top) !== stack.floor;
 }
 
 /** Gives back the memory of a stack that once grew large. It must be empty. */
 export function shrink(): void {
-  if (frames.length > 64 * INITIAL_FRAMES) frames.length = INITIAL_FRAMES;
-}
-
-/** The index of the running task's frame with this handle, or 0. */
-export function locate(handle: number): number {
-  const { base, top } = stack;
-  // Forks made in one loop have consecutive serials.
-  const guess = top - 1 - (frames[top - 1]!.serial - handle);
-  if (guess >= base && guess < top && frames[guess]?.serial === handle) return guess;
-  const serial = laps.serials.get(handle) ?? handle;
-  const index = firstFrom(serial, base);
-  return index < top && frames[index]!.serial === serial ? index : 0;
-}
-
-/** The lowest index in [from, top] above which no serial is lower than this one. */
-export function firstFrom(serial: number, from: number): number {
-  let low = from;
-  for (let high = stack.top; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (frames[middle]!.serial < serial) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** Closes the gaps that joins out of order left in the running task's frames, and grows the stack if few did. */
-function makeRoom(): void {
-  let kept = stack.base;
-  for (let index = kept; index < stack.top; index++) {
-    const frame = frames[index]!;
-    if (frame.state === FrameState.GONE) {
-      frame.pushed = false;
-    } else {
-      frames[index] = frames[kept]!;
-      frames[kept++] = frame;
-    }
-  }
-  stack.top = kept;
-  while (frames.length < 2 * kept) frames.push(new Frame());
-}
-
-/**
- * Runs when the serials are used up. Frames on the stack get negative serials, in the same order, and their
- * handles are translated. The new lap takes the widest run of numbers that contains no live handle.
- */
-function startLap(): void {
-  const handleOf = new Map([...laps.serials].map(([handle, serial]) => [serial, handle]));
-  laps.serials.clear();
-  for (let index = 1; index < stack.top; index++) {
-    const frame = frames[index]!;
-    const serial = index - stack.top;
-    if (frame.state !== FrameState.GONE) laps.serials.set(handleOf.get(frame.serial) ?? frame.serial, serial);
-    frame.serial = serial;
-  }
-  laps.earlier = forksMade();
-  stack.serial = stack.lapEnd = 0;
-  let previous = FIRST_SERIAL - 1;
-  for (const handle of [...Int32Array.from(laps.serials.keys()).sort(), SERIAL_LIMIT]) {
-    if (handle - previous - 1 > stack.lapEnd - stack.serial) {
-      stack.serial = previous + 1;
-      stack.lapEnd = handle;
-    }
-    previous = handle;
-  }
-  laps.start = stack.serial;
-  beat[0] = 0;
-}
-
-/** Changes whenever `startLap` has changed the meaning of serials. */
-export function currentLap(): number {
-  return laps.earlier;
+  if (stack.size <= KEPT_FRAMES) return;
+  ROOT.next = END.previous = END;
+  stack.size = 0;
 }

@@ -31,8 +31,8 @@ export interface Scheduler {
   checkTask(fn: TaskFunction, operation: string): boolean;
   /** Runs when a fork reaches the beat: publishes forks, sets the next beat, notices cancellation. */
   onBeat(scope: Scope): void;
-  /** The same around a join on the slow path. */
-  beforeJoin(scope: Scope, frame: Frame): void;
+  /** Around a join on the slow path: before the fork runs on this thread, and at the end. */
+  beforeRunning(): void;
   afterJoin(): void;
   /** Takes back a published fork. False if a thief has it. */
   reclaim(frame: Frame): boolean;
@@ -40,8 +40,8 @@ export interface Scheduler {
   interrupt(frame: Frame): void;
   /** Returns once a stolen fork has settled or has been given back. `work` runs something else, if it can. */
   waitFor(frame: Frame, work: () => boolean): void;
-  /** Removes the newest entry of the worker's deque. */
-  popFork(): void;
+  /** A fork with an entry in the deque has left the stack, from the top or from below it. */
+  forgetEntry(wasTop: boolean): void;
   releaseConstant(constant: Constant): void;
   spawn(scope: Scope, fn: TaskFunction, args: unknown[]): Promise<unknown>;
   /** Calls back when other queued work has had its turn. */

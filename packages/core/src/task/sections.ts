@@ -6,15 +6,17 @@
  */
 import { isPromise } from 'node:util/types';
 import {
-  Frame,
-  FrameState,
-  frames,
+  type Frame,
+  hold,
+  index,
+  Key,
+  linkAbove,
   pushFrame,
+  ROOT,
   shrink,
   stack,
   type TaskFunction,
   thread,
-  trim,
 } from './frames.js';
 import type { Scope } from './scheduler.js';
 import { dropForks, finishForks } from './settle.js';
@@ -36,26 +38,34 @@ export function runSection<S extends Scope>(
   args: readonly unknown[],
   deliver: (scope: S, result: unknown) => void,
 ): void {
-  const { scope: outer, base, floor, top } = stack;
+  const { scope: outer, floor: outerFloor, unpublished } = stack;
+  const floor = outer === undefined ? ROOT : pushFrame(Key.SEEN_BOUNDARY);
   stack.scope = scope;
-  stack.base = stack.floor = top;
-  if (outer !== undefined) beat[0] = 0;
+  if (floor !== ROOT) {
+    stack.floor = floor;
+    stack.unpublished = undefined;
+    beat[0] = 0;
+  }
   try {
     const result = args.length === 1 ? fn(args[0]) : fn(...args);
     deliver(scope, result);
-    if (stack.top === top) return;
-    if (isPromise(result) && outer === undefined) postponeForks(scope);
-    else finishForks();
+    if (stack.top === floor) return;
+    if (isPromise(result) && floor === ROOT) postponeForks(scope);
+    else finishForks(floor);
   } catch (error) {
-    dropForks();
+    dropForks(floor);
     throw error;
   } finally {
     stack.scope = outer;
-    stack.base = base;
-    stack.floor = floor;
     // Whatever forks next must take the slow path, to learn its scope.
     if (beat[0] !== 0) beat[0] = 0;
-    if (top === 1) shrink();
+    if (floor === ROOT) {
+      shrink();
+    } else {
+      stack.top = floor.previous;
+      stack.floor = outerFloor;
+      stack.unpublished = unpublished;
+    }
   }
 }
 
@@ -74,7 +84,6 @@ export function inSection<T>(operation: (scope: Scope) => T): T {
     return operation(scope);
   } finally {
     stack.scope = undefined;
-    stack.base = 1;
     beat[0] = 0;
   }
 }
@@ -93,16 +102,22 @@ export function endResumedSection(): void {
  * microtask later, when it is known whether the section threw.
  */
 function postponeForks(scope: Scope): void {
-  trim();
-  if (stack.top === stack.base) return;
-  const unjoined = frames.slice(stack.base, stack.top).filter((frame) => frame.state !== FrameState.GONE);
-  while (stack.top > stack.base) frames[--stack.top] = new Frame();
+  if (stack.top === ROOT) return;
+  const unjoined: Frame[] = [];
+  for (; stack.top !== ROOT; stack.top = stack.top.previous) {
+    if (stack.top.key !== Key.FREE) unjoined.push(hold(stack.top, ROOT));
+  }
+  ROOT.next = (unjoined[0] ?? ROOT).next;
+  ROOT.next.previous = ROOT;
+  stack.unpublished = undefined;
+  index.clear();
   const restore = () => {
-    for (const frame of unjoined) {
-      const { serial } = pushFrame();
-      frames[stack.top - 1] = Object.assign(frame, { serial, pushed: false });
+    for (const frame of unjoined.reverse()) {
+      frame.seen = frame.pushed = frame.indexed = false;
+      linkAbove(stack.top, frame);
+      stack.top = frame;
     }
-    if (scope.failed) dropForks();
+    if (scope.failed) dropForks(ROOT);
   };
   scope.hold();
   settled.then().then(() => {

@@ -1,11 +1,13 @@
 /** Outside a pool nothing is published, so every fork runs when it is joined. */
+
 import { setImmediate } from 'node:timers';
 import { inspect } from 'node:util';
 import { isPromise } from 'node:util/types';
 import { skuaError } from '../errors.js';
 import { copyThrown } from '../values/codec.js';
 import { copyArgumentsOf, copyResultOf } from './copies.js';
-import { stack, type TaskFunction } from './frames.js';
+import type { TaskFunction } from './frames.js';
+import { lap } from './handles.js';
 import type { Scheduler, Scope } from './scheduler.js';
 import { endResumedSection, runSection } from './sections.js';
 import { beat } from './setup.js';
@@ -35,7 +37,7 @@ export function checkFunction(fn: unknown, operation: string): void {
 }
 
 export function stayPrivate(): void {
-  beat[0] = stack.lapEnd;
+  beat[0] = lap.end;
 }
 
 export function spawnHere(scope: Scope, fn: TaskFunction, args: unknown[]): Promise<unknown> {
@@ -70,12 +72,12 @@ export function sequentialScheduler(): Scheduler {
       return true;
     },
     onBeat: stayPrivate,
-    beforeJoin: stayPrivate,
+    beforeRunning() {},
     afterJoin() {},
     reclaim: unreachable,
     interrupt: unreachable,
     waitFor: unreachable,
-    popFork: unreachable,
+    forgetEntry: unreachable,
     releaseConstant: unreachable,
     spawn: spawnHere,
     afterOthers: setImmediate,

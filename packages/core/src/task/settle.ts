@@ -1,19 +1,20 @@
 /** How a fork ends when the fast path of `join` does not apply, and how a task's remaining forks end with it. */
 import { isPromise } from 'node:util/types';
 import { skuaError } from '../errors.js';
-import { copyThrown } from '../values/codec.js';
 import { Constant } from './constant.js';
-import { copyResultOf } from './copies.js';
+import { copyErrorOfFork, copyResultOf } from './copies.js';
 import {
+  boundaryOf,
   type Frame,
-  FrameState,
-  frames,
-  popEntry,
+  hold,
+  isBoundary,
+  Key,
   pushFrame,
+  remove,
+  State,
   stack,
   type TaskFunction,
   thread,
-  trim,
 } from './frames.js';
 
 const ignore = () => {};
@@ -31,137 +32,146 @@ export function asyncForkError(fn: TaskFunction): Error {
   );
 }
 
-/** Ends the running fork, which has returned `result`, and gives what its joiner receives. */
-export function finishFork(result: unknown, fn: TaskFunction): unknown {
+/** Ends the fork that ran above `boundary` and has returned `result`, and gives what its joiner receives. */
+export function finishFork(result: unknown, fn: TaskFunction, boundary: Frame): unknown {
   refusePromise(result, fn);
   const copied = copyResultOf(fn, result);
-  finishForks();
+  if (stack.top !== boundary) finishForks(boundary);
   return copied;
 }
 
-/** Runs `fn` above `frames[top - 1]`, as a task of its own. */
-function runAbove(fn: TaskFunction, args: readonly unknown[], copies: boolean): unknown {
-  const { base } = stack;
-  stack.base = stack.top;
+/** Calls `fn` as a task of its own, like a fork that is joined at once. */
+export function runNested(fn: TaskFunction, args: readonly unknown[], copies = false): unknown {
+  const boundary = pushFrame(Key.BOUNDARY);
   try {
-    const result = fn(...args);
-    if (copies) return finishFork(result, fn);
-    refusePromise(result, fn);
-    finishForks();
+    let result = args.length === 1 ? fn(args[0]) : fn(...args);
+    if (copies) result = finishFork(result, fn, boundary);
+    else refusePromise(result, fn);
+    if (stack.top !== boundary) finishForks(boundary);
+    stack.top = boundary.previous;
     return result;
   } catch (error) {
-    dropForks();
-    throw copies ? copyThrown(error) : error;
-  } finally {
-    stack.base = base;
+    boundary.key = Key.FREE;
+    unwind(boundary);
+    throw copies ? copyErrorOfFork(error) : error;
   }
 }
 
-/** Calls `fn` with the structure of a fork that is joined at once, and copies nothing. */
-export function runNested(fn: TaskFunction, args: readonly unknown[]): unknown {
-  pushFrame();
-  try {
-    return runAbove(fn, args, false);
-  } finally {
-    trim();
-  }
+/**
+ * Pops the boundary of a task that has thrown, with the forks above it. The caller has marked it FREE first,
+ * with no call that could overflow the stack. If this overflows, the next task down finds what is left.
+ */
+export function unwind(boundary: Frame): void {
+  if (stack.top !== boundary) dropForks(boundary);
+  stack.top = boundary.previous;
 }
 
 function isUnstarted(frame: Frame): boolean {
   return (
-    frame.state >= FrameState.PRIVATE ||
-    (frame.state === FrameState.PUBLISHED && thread.scheduler.reclaim(frame))
+    frame.state === State.PRIVATE || (frame.state === State.PUBLISHED && thread.scheduler.reclaim(frame))
   );
 }
 
-function runHere(frame: Frame): void {
-  if (frame.pushed && frame === frames[stack.top - 1]) popEntry(frame);
-  const args = frame.arguments();
-  frame.args = undefined;
-  frame.state = FrameState.GONE;
+// The pieces of a parallel loop have copied what they return.
+const needsCopy = (args: readonly unknown[]) => !(args[0] instanceof Constant);
+
+/** Runs a fork ahead of its join. */
+function runEarly(frame: Frame): void {
+  const args = frame.args as unknown[];
+  frame.state = State.RUNNING;
   try {
-    // The pieces of a parallel loop have copied what they return.
-    frame.value = runAbove(frame.fn, args, !(args[0] instanceof Constant));
-    frame.state = FrameState.RETURNED;
+    frame.value = runNested(frame.fn, args, needsCopy(args));
+    frame.state = State.RETURNED;
   } catch (error) {
     frame.value = error;
-    frame.state = FrameState.THREW;
+    frame.state = State.THREW;
   }
 }
 
-/** Where the last search for an unstarted fork stopped, valid while the same frame is on top. */
-const search = { serial: 0, index: 0 };
+/** The last frame that `runSibling` looked at. Those before it have all started. */
+const cursor = { frame: undefined as Frame | undefined, handle: 0 };
 
 /** Runs the running task's oldest unstarted fork, if it has one: the one likeliest to be joined next. */
 function runSibling(): boolean {
-  const { serial } = frames[stack.top - 1]!;
-  let index = Math.max(stack.base, search.serial === serial ? search.index : 0);
-  while (index < stack.top && !isUnstarted(frames[index]!)) index++;
-  const found = index < stack.top;
+  const boundary = boundaryOf(stack.top);
+  const last = cursor.frame;
+  let frame =
+    last?.key === Key.HELD && last.handle === cursor.handle && last.boundary === boundary ? last : boundary;
+  let found = false;
+  while (!found && frame !== stack.top) {
+    frame = frame.next;
+    found = frame.key !== Key.FREE && isUnstarted(hold(frame, boundary));
+  }
   if (found) {
     stack.scope?.throwIfCancelled();
-    runHere(frames[index]!);
+    runEarly(frame);
   }
-  search.serial = serial;
-  search.index = index;
+  cursor.frame = frame;
+  cursor.handle = frame.handle;
   return found;
 }
 
-function settle(frame: Frame): void {
-  while (frame.state > FrameState.RETURNED) {
-    if (isUnstarted(frame)) runHere(frame);
-    else thread.scheduler.waitFor(frame, runSibling);
-  }
-}
-
-function forget(frame: Frame): void {
-  frame.state = FrameState.GONE;
-  frame.args = frame.value = undefined;
-}
-
+/** `frame` is held. */
 export function joinFrame(frame: Frame): unknown {
-  settle(frame);
-  const { state, value } = frame;
-  forget(frame);
-  trim();
-  if (state === FrameState.THREW) throw value;
-  return value;
+  while (frame.state === State.PUBLISHED && !thread.scheduler.reclaim(frame))
+    thread.scheduler.waitFor(frame, runSibling);
+  const { state, value, fn, args = [] } = frame;
+  remove(frame);
+  if (state === State.RETURNED) return value;
+  if (state === State.THREW) throw value;
+  thread.scheduler.beforeRunning();
+  return runNested(fn, args, needsCopy(args));
 }
 
 const noWork = () => false;
 
-export function cancelFrame(frame: Frame): void {
-  if (!isUnstarted(frame) && frame.state === FrameState.PUBLISHED) thread.scheduler.interrupt(frame);
-  while (!isUnstarted(frame) && frame.state === FrameState.PUBLISHED) thread.scheduler.waitFor(frame, noWork);
-  forget(frame);
+function interruptIfStolen(frame: Frame): void {
+  if (!isUnstarted(frame) && frame.state === State.PUBLISHED) thread.scheduler.interrupt(frame);
 }
 
-/** Runs the forks that the running task has left unjoined, and throws the earliest one's error. */
-export function finishForks(): void {
-  trim();
-  if (stack.top === stack.base) return;
+function discard(frame: Frame): void {
+  while (!isUnstarted(frame) && frame.state === State.PUBLISHED) thread.scheduler.waitFor(frame, noWork);
+  remove(frame);
+}
+
+/** `frame` is held. */
+export function cancelFrame(frame: Frame): void {
+  interruptIfStolen(frame);
+  discard(frame);
+}
+
+/** What a stack overflow can leave behind of a task that was running here. */
+const isDebris = (frame: Frame) => frame.key === Key.FREE || isBoundary(frame);
+
+function asHeld(frame: Frame, boundary: Frame): Frame {
+  if (!isDebris(frame)) return hold(frame, boundary);
+  frame.args = [];
+  hold(frame, boundary).state = State.RETURNED;
+  return frame;
+}
+
+/** Runs the forks that a task has left unjoined, and throws the earliest one's error. */
+export function finishForks(boundary: Frame): void {
   let failure: { error: unknown } | undefined;
-  for (let index = stack.base; index < stack.top; index++) {
-    const frame = frames[index]!;
+  while (stack.top !== boundary) {
     stack.scope?.throwIfCancelled();
-    settle(frame);
-    if (frame.state === FrameState.THREW) failure ??= { error: frame.value };
-    forget(frame);
+    const frame = asHeld(boundary.next, boundary);
+    try {
+      joinFrame(frame);
+    } catch (error) {
+      // If the frame is still there, it is the join that failed and not the fork.
+      if (frame.key === Key.HELD && stack.top !== boundary && boundary.next === frame) throw error;
+      failure ??= { error };
+    }
   }
-  trim();
   if (failure !== undefined) throw failure.error;
 }
 
-/**
- * Drops the running task's unstarted forks and waits for the others to stop. If the call stack overflows in
- * here, the frames stay, and the next task down, which has more room, drops them with its own.
- */
-export function dropForks(): void {
-  for (let index = stack.top - 1; index >= stack.base; index--) {
-    const frame = frames[index]!;
-    if (!isUnstarted(frame) && frame.state === FrameState.PUBLISHED) thread.scheduler.interrupt(frame);
-    else forget(frame);
+/** Drops a task's unstarted forks, and waits for the others to stop. */
+export function dropForks(boundary: Frame): void {
+  for (let frame = stack.top; frame !== boundary; frame = frame.previous) {
+    interruptIfStolen(asHeld(frame, boundary));
+    if (frame.state === State.PRIVATE) frame.state = State.RETURNED;
   }
-  for (let index = stack.top - 1; index >= stack.base; index--) cancelFrame(frames[index]!);
-  trim();
+  while (stack.top !== boundary) discard(stack.top);
 }

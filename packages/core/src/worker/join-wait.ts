@@ -1,9 +1,11 @@
 /** What a worker does while the fork that it is joining runs elsewhere. */
+
 import { now } from '../shared/clock.js';
 import { Counter, Field, Lane, Thread, threadBlock, threadOf } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
 import { holderOf, Queue, Status, statusOf } from '../shared/records.js';
-import { type Frame, FrameState, stack } from '../task/frames.js';
+import { checkStackRoom } from '../task/copies.js';
+import { type Frame, State, stack } from '../task/frames.js';
 import {
   block,
   counters,
@@ -18,12 +20,9 @@ import {
   threads,
   words,
 } from './context.js';
-import { frontier, publishAll } from './publish.js';
+import { publishAll } from './publish.js';
 import { giveBack, noteSteal, start } from './start.js';
 import { Task } from './task.js';
-
-/** Passing this many arguments takes 128 KiB of stack: room enough for Skua to start and end a task. */
-const STACK_PROBE = new Array<number>(16_384).fill(0);
 
 /** The thief of the awaited fork, that thief's thief, and so on. Their forks descend from the awaited one. */
 const chain: number[] = [];
@@ -77,7 +76,7 @@ function endIdle(since: number): 0 {
 function collect(frame: Frame): void {
   const { record } = frame;
   const { failed, value } = payloads.takeOutcome(record);
-  frame.state = failed ? FrameState.THREW : FrameState.RETURNED;
+  frame.state = failed ? State.THREW : State.RETURNED;
   frame.value = value;
   frame.record = NONE;
   // The thief has counted it.
@@ -102,7 +101,7 @@ function chainHasWork(runner: number): boolean {
 /** A stack overflow between claiming a record and finishing it would strand its owner. */
 function hasStackRoom(): boolean {
   try {
-    Reflect.apply(Function.prototype, undefined, STACK_PROBE);
+    checkStackRoom();
     return true;
   } catch {
     return false;
@@ -141,8 +140,5 @@ function descendsFrom(id: number, ancestor: number): boolean {
 function help(stolen: number): void {
   // While the stolen fork runs, only its own forks can be published.
   if (stack.scope instanceof Task) publishAll(stack.scope);
-  const { serial, lap } = frontier;
   start(stolen);
-  frontier.serial = serial;
-  frontier.lap = lap;
 }

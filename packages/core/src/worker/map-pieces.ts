@@ -81,7 +81,7 @@ class Piece {
         break;
       }
       this.#add(result);
-      if (stack.top !== top) finishForks();
+      if (stack.top !== top) finishForks(top);
       this.#next++;
     }
     return this.#awaited;

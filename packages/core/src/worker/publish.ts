@@ -6,12 +6,24 @@
  * a storm of tiny forks runs out. The worker then stays on the fast path until its next beat, or until an idle
  * worker pokes it, and at either it publishes everything that it has.
  */
+
 import { now } from '../shared/clock.js';
 import { Field } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
-import { Cancel, Kind, Queue } from '../shared/records.js';
+import { Cancel, Kind, Queue, Status, statusOf } from '../shared/records.js';
 import { Constant } from '../task/constant.js';
-import { currentLap, type Frame, FrameState, firstFrom, frames, stack } from '../task/frames.js';
+import {
+  boundaryOf,
+  type Frame,
+  hold,
+  isBoundary,
+  isInsideFork,
+  Key,
+  nextHeld,
+  State,
+  stack,
+} from '../task/frames.js';
+import { lap } from '../task/handles.js';
 import type { Scope } from '../task/scheduler.js';
 import { stayPrivate } from '../task/sequential.js';
 import { beat } from '../task/setup.js';
@@ -45,10 +57,7 @@ class Credit {
 // A task's own forks have separate credit, so that a storm beneath them does not hide the next one.
 const outerCredit = new Credit();
 const nestedCredit = new Credit();
-const credit = () => (stack.base === stack.floor ? outerCredit : nestedCredit);
-
-/** No frame with a lower serial is waiting to be published. */
-export const frontier = { serial: 0, lap: 0 };
+const credit = () => (isInsideFork() ? nestedCredit : outerCredit);
 
 export function onTaskStart(): void {
   if (outerCredit.balance < CREDIT_AT_START) outerCredit.balance = CREDIT_AT_START;
@@ -66,17 +75,16 @@ export function onBeat(scope: Scope): void {
   if (!publishAll(scope) && !setup.eager) setNextBeat();
 }
 
-export function beforeJoin(scope: Scope, frame: Frame): void {
-  scope.throwIfCancelled();
-  if (publishes && stack.serial > beat[0]! && scope instanceof Task) publishAll(scope, frame);
+export function beforeRunning(): void {
+  if (publishes && beat[0] === 0 && stack.scope instanceof Task) publishAll(stack.scope);
 }
 
 export function afterJoin(): void {
-  if (publishes && stack.base === stack.floor && beat[0] !== 0 && outerCredit.isLeft()) beat[0] = 0;
+  if (publishes && beat[0] !== 0 && !isInsideFork() && outerCredit.isLeft()) beat[0] = 0;
 }
 
 function setNextBeat(): void {
-  Atomics.store(beat, 0, Math.min(stack.serial + FORKS_PER_BEAT, stack.lapEnd));
+  Atomics.store(beat, 0, Math.min(stack.serial + FORKS_PER_BEAT, lap.end));
 }
 
 /** After the beat has been set, since that may have overwritten the poke that came with a cancellation. */
@@ -87,35 +95,54 @@ function checkCancelled(scope: Scope): void {
 }
 
 /** Publishes the scope's private forks, oldest first. False if there was no room for all of them. */
-export function publishAll(task: Task, except?: Frame): boolean {
-  if (frontier.lap !== currentLap()) Object.assign(frontier, { serial: -(2 ** 30), lap: currentLap() });
-  const { top } = stack;
-  if (frames[top - 1]!.serial < frontier.serial) return true;
-  let index = firstFrom(frontier.serial, stack.floor);
+export function publishAll(task: Task): boolean {
+  holdUnseen();
   let pushed = false;
-  for (; index < top; index++) {
-    const frame = frames[index]!;
-    if (frame === except || frame.state < FrameState.PUBLISHED || frame.pushed) continue;
-    if (frame.state !== FrameState.PUBLISHED && !makeRecord(frame, task)) break;
-    gate.enter();
-    try {
-      frame.pushed = owner.pushFork(frame.record);
-    } finally {
-      gate.leave();
+  for (let frame = stack.unpublished; frame !== undefined; frame = stack.unpublished) {
+    if (frame.state <= State.PUBLISHED && !frame.pushed) {
+      if (!(frame.state === State.PUBLISHED || makeRecord(frame, task)) || !push(frame)) break;
+      pushed = true;
     }
-    if (!frame.pushed) break;
-    pushed = true;
+    stack.unpublished = nextHeld(frame);
   }
-  frontier.serial = index < top ? frames[index]!.serial : stack.serial;
   if (pushed) {
     sleep.wakeAny(false);
     sleep.wakeJoiners(records.get(task.record, Field.ROOT));
   }
-  return index === top;
+  return stack.unpublished === undefined;
+}
+
+/** Takes charge of the forks made since the last publication. */
+function holdUnseen(): void {
+  const { top } = stack;
+  let frame = top;
+  while (frame.key !== Key.SEEN_BOUNDARY && !(frame.key === Key.HELD && frame.seen)) frame = frame.previous;
+  if (frame === top) return;
+  let boundary = boundaryOf(frame);
+  while (frame !== top) {
+    frame = frame.next;
+    if (isBoundary(frame)) {
+      frame.key = Key.SEEN_BOUNDARY;
+      boundary = frame;
+    } else if (frame.key !== Key.FREE) {
+      hold(frame, boundary).seen = true;
+      stack.unpublished ??= frame;
+    }
+  }
+}
+
+function push(frame: Frame): boolean {
+  gate.enter();
+  try {
+    frame.pushed = owner.pushFork(frame.record);
+    return frame.pushed;
+  } finally {
+    gate.leave();
+  }
 }
 
 function makeRecord(frame: Frame, task: Task): boolean {
-  const args = frame.arguments();
+  const args = frame.args as unknown[];
   const record = records.create(Kind.FORK, idOf.get(frame.fn)!, task.record, 0);
   if (record === NONE) return false;
   try {
@@ -133,16 +160,15 @@ function makeRecord(frame: Frame, task: Task): boolean {
     return false;
   }
   records.enqueue(record, Queue.FORKS);
-  frame.args = args;
   frame.record = record;
-  frame.state = FrameState.PUBLISHED;
+  frame.state = State.PUBLISHED;
   return true;
 }
 
 export function reclaim(frame: Frame): boolean {
   const { record } = frame;
   if (!records.claim(record, Queue.FORKS)) return false;
-  frame.state = FrameState.PRIVATE;
+  frame.state = State.PRIVATE;
   frame.record = NONE;
   payloads.dispose(record);
   credit().balance--;
@@ -154,10 +180,25 @@ export function interrupt(frame: Frame): void {
   sleep.pokeAll();
 }
 
-export function popFork(): void {
+/** Forks that were joined out of order have left entries in the deque. */
+const deque = { hasStale: false };
+
+/** If the top fork's entry was stolen, so were all older ones, and the pop finds the deque empty. */
+export function forgetEntry(wasTop: boolean): void {
+  if (!wasTop) {
+    deque.hasStale = true;
+    return;
+  }
   gate.enter();
   try {
-    owner.popFork();
+    let id = owner.popFork();
+    if (!deque.hasStale) return;
+    while (id !== NONE && statusOf(records.state(id)) !== Status.QUEUED) id = owner.popFork();
+    deque.hasStale = false;
+    if (id === NONE) return;
+    owner.pushFork(id);
+    // A worker that looked in between has parked.
+    sleep.wakeAny(false);
   } finally {
     gate.leave();
   }

@@ -5,7 +5,7 @@ import { releaseConstant } from './constants.js';
 import { me, threads } from './context.js';
 import { waitFor } from './join-wait.js';
 import { afterOthers } from './loop.js';
-import { afterJoin, beforeJoin, interrupt, onBeat, popFork, reclaim } from './publish.js';
+import { afterJoin, beforeRunning, forgetEntry, interrupt, onBeat, reclaim } from './publish.js';
 import { idOf, tasks } from './registry.js';
 import { spawn } from './spawns.js';
 import { asyncContext, Task } from './task.js';
@@ -36,12 +36,12 @@ export const workerScheduler: Scheduler = {
     );
   },
   onBeat,
-  beforeJoin,
+  beforeRunning,
   afterJoin,
   reclaim,
   interrupt,
   waitFor,
-  popFork,
+  forgetEntry,
   releaseConstant,
   spawn: (scope, fn, args) => (scope instanceof Task ? spawn(scope, fn, args) : spawnHere(scope, fn, args)),
   afterOthers,

@@ -6,7 +6,7 @@ import type { Borrowed } from '../shared/payloads.js';
 import { NONE } from '../shared/queues.js';
 import { addressOf, Cancel, KIND_MASK, Kind } from '../shared/records.js';
 import { Slots } from '../shared/slots.js';
-import { forksMade } from '../task/frames.js';
+import { forksMade } from '../task/handles.js';
 import { detach, takeTransfers } from '../task/memory.js';
 import type { Scope, TaskContext } from '../task/scheduler.js';
 import { copy, copyThrown } from '../values/codec.js';
