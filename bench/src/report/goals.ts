@@ -93,7 +93,7 @@ export function goals(data: Measurements): Record<string, Goal[]> {
       ).flatMap(([threads, workers, share]) =>
         BURSTS.map(([id, payload, must, aim]) =>
           goal(
-            `Bursts with ${payload}, ${workers}, rate ÷ the best peer’s`,
+            `Bursts with ${payload}, ${workers}${sab(`burst-${id}`, threads)?.cell.oversubscribed ? ' (oversubscribed)' : ''}, rate ÷ the best peer’s`,
             lead(`burst-${id}`, threads),
             atLeast(must * share),
             atLeast(threads === 1 ? aim : must),

@@ -13,7 +13,7 @@ describe('the backend to import', () => {
 
   test('is sab when the intervals cannot separate it from the fastest', () => {
     const markdown = markdownOf(results(timed('fib', { sab: 10.1, native: 10, mutex: 30 }, { spread: 1.1 })));
-    expect(markdown).toMatch(/Import `@skua\/sab`.*too close to separate native and sab/);
+    expect(markdown).toMatch(/Import `@skua\/sab`.*do not separate native and sab/);
   });
 
   test('can differ by the kind of work', () => {

@@ -82,7 +82,7 @@ test('oversubscribed rows are labelled, and the A/A pair gives the noise floor',
     ]),
   );
   expect(markdown).toMatch(/\| sab \| 2 \|[\s\S]*\| sab \| 8 † \|[\s\S]*† More threads were busy/);
-  expect(markdown).toMatch(/Noise floor.*1\.04× .* up to 4%/);
+  expect(markdown).toMatch(/Noise floor.* up to 4%[\s\S]*2 threads \| 1\.04× /);
 });
 
 test('the timeline counts nested tasks once', () => {

@@ -18,9 +18,11 @@ export function scaleFor({ unit, log }: Axis, estimates: readonly Estimate[], mo
   const min = log ? Math.min(...lows) / 1.15 : 0;
   const max = Math.max(...highs, 0) * (log ? 1.15 : 1.03) || 1;
   const scale: Plot.ScaleOptions = { type: log ? 'log' : 'linear', domain: [min, max] };
-  const ticks = log ? logTicks(min, max, most) : most - 1;
+  // A count is only a hint, which Plot may exceed by half.
+  const ticks = log ? logTicks(min, max, most) : Math.max(most / 1.5, 3);
+  const text: Unit = (value) => (value === 0 ? '0' : unit(value));
   // As `tickFormat`, the unit would be left off some ticks of a log scale.
-  const axis = { ticks, text: unit, tickSize: 0, tickPadding: 6, label: null };
+  const axis = { ticks, text, tickSize: 0, tickPadding: 6, label: null };
   return { scale, axis, clamp: (value: number) => Math.min(Math.max(value, min), max) };
 }
 

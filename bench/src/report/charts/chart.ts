@@ -70,11 +70,12 @@ export function drawChart(chart: Chart, width: number): string {
   return svg.outerHTML;
 }
 
-/** Shortens a label that would not fit in `width` pixels. */
+/** Shortens a label that would not fit in `width` pixels. Its end stays, since that often tells two apart. */
 export function fit(label: string, width: number): string {
   const characters = [...oneLine(label)];
   const room = Math.floor(width / (CHARACTER_WIDTH * 0.9));
-  return characters.length <= room ? characters.join('') : `${characters.slice(0, room - 1).join('')}…`;
+  if (characters.length > room) characters.splice(room - 4, characters.length - room + 1, '…');
+  return characters.join('');
 }
 
 function layOutHeader({ title, subtitle, legend }: Chart, width: number) {

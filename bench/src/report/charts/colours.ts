@@ -16,7 +16,7 @@ const COLOURS: readonly (readonly [RegExp, string])[] = [
   [/^tinypool$/, '#c2a800'],
   [/^poolifier$/, '#f0718f'],
   [/^workerpool$/, '#8d7b68'],
-  [/^rust-mutex/, '#a8643c'],
+  [/^rust-mutex/, '#e58fb1'],
   [/^(rust|rayon)/, '#d6452f'],
   [/^tokio$/, '#c77d5e'],
   [/^go\b/, '#14b0c4'],

@@ -2,16 +2,17 @@ import { combine, comparedAt, packageOf, type Ranking, rank, timesOn } from '../
 import { rowsChart } from '../charts/rows.js';
 import {
   type Blocks,
+  bullets,
   code,
   figure,
   type Inline,
-  note,
   paragraph,
+  remark,
   section,
   strong,
   table,
 } from '../document.js';
-import { factor, list, plural, withInterval } from '../format.js';
+import { factor, list, nanoseconds, plural, withInterval } from '../format.js';
 import { BACKENDS, byMetric, byTime, type Measurements } from '../measurements.js';
 
 const KINDS = [
@@ -21,14 +22,8 @@ const KINDS = [
   { kind: 'Async and mixed work', groups: ['mixed'] },
 ];
 
-/** Fewer threads than this seldom meet at a lock. */
+/** A run on fewer threads than this says little about a lock on a large machine. */
 const CROWDED = 8;
-
-const NATURE: Record<string, string> = {
-  sab: 'lock-free queues in TypeScript',
-  native: 'Rust’s crossbeam queues in an addon',
-  mutex: 'queues behind one lock',
-};
 
 /** The headline's rows, fixed whatever they show: the peers' best cases are here beside Skua's. */
 const HEADLINE = [
@@ -64,10 +59,12 @@ const HEADLINE = [
 ] as const;
 
 export function answerSection(data: Measurements): Blocks {
-  const kinds = KINDS.map(({ kind, groups }) => ({
+  const measured = KINDS.map(({ kind, groups }) => ({
     kind,
     costs: combine(data.inGroups(...groups).map(({ id }) => timesOn(data, id))),
   })).filter(({ costs }) => costs.size > 0);
+  const compared = measured.filter(({ costs }) => costs.size > 1);
+  const kinds = compared.length > 0 ? compared : measured;
   const overall = rank(combine(kinds.map(({ costs }) => costs)));
   if (!overall) return undefined;
   const backends = BACKENDS.filter((backend) => kinds.some(({ costs }) => costs.has(backend)));
@@ -89,23 +86,18 @@ export function answerSection(data: Measurements): Blocks {
         ['For', 'Import', ...backends.map((backend) => `Time on ${backend}`)],
         rankings.map(({ kind, ranking }) => [
           kind,
-          [code(ranking.choice), ranking.tied.length > 1 && ' (a tie)'],
+          [code(ranking.choice), ranking.tied.length > 1 && [' ', remark('no clear winner')]],
           ...backends.map((backend) => standing(ranking, backend)),
         ]),
       ),
       paragraph(
-        'The backends share one scheduler and differ only in their queues: ',
-        `${backends.map((backend) => `${backend} has ${NATURE[backend]}`).join('; ')}. `,
         'Each time is a geometric mean over the workloads of that kind, as a multiple of the fastest. ',
-        'Brackets, and the thin lines in charts, are 95% intervals.',
+        'Brackets, and the thin lines in charts, are 95% intervals. ',
+        'The backends share one scheduler and differ only in their queues, which most forks never reach:',
       ),
+      bullets(backends.map((backend) => [code(backend), natures(data)[backend]])),
     ],
-    backends.length > 1 &&
-      backends.includes('mutex') &&
-      data.threads < CROWDED &&
-      note(
-        `A lock costs more as more threads want it, and this run had ${plural(data.threads, 'thread')}. On a much larger machine, run the benchmark there before you choose mutex.`,
-      ),
+
     figure(headline(data, overall.choice)),
   );
 }
@@ -119,10 +111,41 @@ function recommend({ choice, fastest, others, tied }: Ranking): Inline {
     strong('Import ', name),
     tied.length === 1
       ? `. It is the fastest overall: ${comparison}.`
-      : `. Overall, ${comparison}. That is too close to separate ${list(tied)}, and ${choice} ${
+      : `. Overall, ${comparison}. The intervals do not separate ${list(tied)}, and ${choice} ${
           choice === 'sab' ? 'takes no lock and needs' : 'needs'
         } no Rust compiler.`,
   ];
+}
+
+/** What each backend's queues are, and the measured costs that would explain a win or a loss. */
+function natures(data: Measurements): Record<string, Inline> {
+  const cost = (workload: string, backend: string, threads: number, sentence: (time: string) => string) => {
+    const time = data.at(workload, `bare-${backend}`, threads)?.perOp;
+    return time && sentence(nanoseconds(time.value * threads));
+  };
+  const pair = (backend: string) =>
+    cost('queue-push-pop', backend, 1, (time) => ` A push and a pop take ${time}.`);
+  return {
+    sab: [' has lock-free queues in TypeScript, on shared memory.', pair('sab')],
+    native: [
+      ' has Rust’s crossbeam queues in an addon.',
+      pair('native'),
+      cost('queue-crossing', 'native', 1, (time) => ` Each call from JavaScript into Rust costs ${time}.`),
+    ],
+    mutex: [
+      ' has its queues behind one lock.',
+      pair('mutex'),
+      data.threads > 1 &&
+        cost(
+          'queue-push-pop',
+          'mutex',
+          data.threads,
+          (time) => ` With ${data.threads} threads after the lock, ${time}.`,
+        ),
+      data.threads < CROWDED &&
+        ' A lock gets dearer as threads are added, so measure again before you use it on many cores.',
+    ],
+  };
 }
 
 function standing({ fastest, others }: Ranking, backend: string): Inline {
@@ -134,8 +157,19 @@ function standing({ fastest, others }: Ranking, backend: string): Inline {
 function headline(data: Measurements, backend: string) {
   const rows = HEADLINE.flatMap(({ group, threads, cost, rows }) =>
     rows.flatMap(([workload, label]) => {
-      const best = data.leadOverPeers(workload, backend, threads ?? comparedAt(data, workload), cost);
-      return best ? [{ ...data.key(backend), group, label, estimate: best.lead }] : [];
+      const count = threads ?? comparedAt(data, workload);
+      const best = data.leadOverPeers(workload, backend, count, cost);
+      const crowded = data.at(workload, backend, count)?.cell.oversubscribed;
+      return best
+        ? [
+            {
+              ...data.key(backend),
+              group,
+              label: crowded ? `${label} (oversubscribed)` : label,
+              estimate: best.lead,
+            },
+          ]
+        : [];
     }),
   );
   const peers = data.results.contenders

@@ -104,7 +104,8 @@ export function layersSection(data: Measurements): Blocks {
         largest && `The largest rung is “${largest.description}”, at ${withInterval(largest.estimate)}.`,
       ),
     figure(chart),
-    (chart || empty) &&
+    fold(
+      'Each rung against its claim',
       table(
         ['Rung', 'Claimed', `Gain, ${STEP}`, 'Gain, empty step'],
         ladder
@@ -121,6 +122,7 @@ export function layersSection(data: Measurements): Blocks {
             return [rung.description, claimed && describeRange(claimed), ...gains];
           }),
       ),
+    ),
     bullets(
       overheads.map(({ from, to, description }) => {
         const without = stepTime(data, to, 0);
@@ -132,7 +134,7 @@ export function layersSection(data: Measurements): Blocks {
       note(
         'Python’s global interpreter lock (GIL) lets one thread run at a time. On work that only computes, ',
         `removing it can gain at most the number of cores: ${cores} here, ${ARTICLE.cores} in the article. `,
-        'Without it Python still locks each deque and dict internally, so a Python rung without locks has none in its own code only.',
+        'Free-threaded Python also locks each deque and dict internally, so its rungs can remove only the program’s own locks.',
       ),
     fold('The ladder with an empty step, where only overhead is left', figure(empty)),
     fold('Time per step for every contender', stepTable(data)),

@@ -1,17 +1,7 @@
 import { max, min } from 'simple-statistics';
 import type { Cell } from '../../results/schema.js';
 import { type Blocks, bullets, code, fold, paragraph, section, strong, table } from '../document.js';
-import {
-  bytes,
-  count,
-  list,
-  nanoseconds,
-  percent,
-  plural,
-  type Unit,
-  whole,
-  withInterval,
-} from '../format.js';
+import { bytes, count, nanoseconds, percent, plural, type Unit, whole, withInterval } from '../format.js';
 import { type Measurements, measuredOnly } from '../measurements.js';
 import { dagger, OVERSUBSCRIBED } from './peers.js';
 
@@ -108,12 +98,17 @@ function noiseFloor(data: Measurements): Blocks {
   );
   if (pairs.length === 0) return undefined;
   const gaps = pairs.map(({ estimate: { value } }) => Math.max(value, 1 / value));
-  return paragraph(
-    strong('Noise floor.'),
-    ' sab also ran against itself under a second name (an A/A test), where the true ratio is 1×. It came out as ',
-    list(pairs.map(({ label, estimate }) => `${withInterval(estimate)} on “${label}”`)),
-    `. Chance alone therefore made a difference of up to ${percent(max(gaps) - 1)}.`,
-  );
+  return [
+    paragraph(
+      strong('Noise floor.'),
+      ' sab also ran against itself under a second name (an A/A test), where the true ratio is 1×. ',
+      `Chance alone made a difference of up to ${percent(max(gaps) - 1)}.`,
+    ),
+    table(
+      ['A/A pair', 'Ratio'],
+      pairs.map(({ label, estimate }) => [label, withInterval(estimate)]),
+    ),
+  ];
 }
 
 function everyCell(data: Measurements): Blocks {

@@ -35,7 +35,7 @@ export function advice(data: Measurements, workload: string): string {
   );
   const reason =
     ranking.tied.length > 1
-      ? `${list(ranking.tied)} are too close to tell apart, and it is the simplest of them to run`
+      ? `the intervals do not separate ${list(ranking.tied)}, and it is the simplest of them to run`
       : list(rivals) || 'it is the only one that ran';
   return [pays, `The backend to use is ${packageOf(ranking.choice)}: ${reason}.`, ...warning].join(' ');
 }

@@ -88,7 +88,7 @@ function nodePools(data: Measurements, backend: string): Blocks {
       'The Node peers are worker pools that send each call as a message. They have no nested tasks, ',
       'so on recursive work they get a flat split made by hand, and pay for no forks. ',
       `Of ${plural(comparisons.length, 'comparison')} with the best peer, ${backend} is ahead in ${having('holds').length} `,
-      `and behind in ${losses.length}, with ${having('undecided').length} too close to call.`,
+      `and behind in ${losses.length}, with ${having('undecided').length} undecided.`,
     ),
     figure(callsChart(data)),
     fold(`Where a peer is ahead (${losses.length})`, losses.length > 0 && comparisonTable(losses)),

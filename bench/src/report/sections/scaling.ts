@@ -47,6 +47,8 @@ export function scalingSection(data: Measurements): Blocks {
       estimate: data.forkOverhead('fib-30', contender),
     })),
   ]);
+  // Noise can make an overhead negative, which a log scale has no place for.
+  const log = overheads.every(({ estimate }) => estimate.value > 0);
   const versusRayon = ratio(data.forkOverhead('fib', 'sab'), data.forkOverhead('fib', 'rayon'));
 
   return section(
@@ -74,8 +76,9 @@ export function scalingSection(data: Measurements): Blocks {
           {
             name: 'fork-overhead',
             title: 'Overhead of one fork and join',
-            subtitle: 'Less is better',
+            subtitle: log ? 'Log scale; less is better' : 'Less is better',
             unit: nanoseconds,
+            log,
           },
           overheads,
         ),

@@ -34,7 +34,9 @@ export function stepCostSection(data: Measurements): Blocks {
     { from: endToEnd.from, to: 'sab', name: 'LangGraph ÷ sab' },
     { from: 'sab', to: endToEnd.to, name: 'sab ÷ lock-free Rust' },
   ].filter((gap) => costs.some(({ rounds }) => gain(data, gap, rounds)));
-  const totals = measuredOnly(costs.map(({ rounds, x }) => ({ x, estimate: gain(data, endToEnd, rounds) })));
+  const totals = measuredOnly(
+    costs.map(({ rounds, x }) => ({ rounds, x, estimate: gain(data, endToEnd, rounds) })),
+  );
   const reached = totals.findLast(({ estimate }) => estimate.value >= ARTICLE.gap);
   return section(
     3,
@@ -43,15 +45,15 @@ export function stepCostSection(data: Measurements): Blocks {
       'A framework’s and a scheduler’s overheads are paid once a step, however much work the step holds. ',
       'So the gap at an empty step compares overheads, and the gap at a long step compares languages and the cores in use. ',
       reached
-        ? `The longest step at which the gap reaches ${factor(ARTICLE.gap)} takes ${nanoseconds(reached.x)} in Rust.`
+        ? `The longest step here with a gap of ${factor(ARTICLE.gap)} or more is ${reached.rounds === 0 ? 'the empty one' : nanoseconds(reached.x)}.`
         : totals.length > 0 && `At none of these steps does the gap reach ${factor(ARTICLE.gap)}.`,
     ),
     figure(chart),
     gaps.length > 0 &&
       table(
-        ['Step in Rust', ...gaps.map(({ name }) => name)],
+        ['Cost in Rust', ...gaps.map(({ name }) => name)],
         costs.map(({ rounds, x }) => [
-          rounds === 0 ? `empty (${nanoseconds(x)})` : nanoseconds(x),
+          rounds === 0 ? `Empty step (${nanoseconds(x)})` : `${nanoseconds(x)} step`,
           ...gaps.map((gap) => gain(data, gap, rounds)).map((gap) => gap && withInterval(gap)),
         ]),
       ),

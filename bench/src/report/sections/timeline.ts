@@ -21,7 +21,7 @@ export function timelineSection(data: Measurements): Blocks {
     paragraph(
       'One run, drawn from ',
       code('pool.trace()'),
-      '. A worker that runs out of tasks becomes a thief, and takes the oldest task of another. ',
+      '. A worker that runs out of tasks becomes a thief, and takes the oldest task of another; finding none, it parks (sleeps). ',
       `In ${nanoseconds(duration)}, ${plural(workers, 'worker')} made ${plural(steals.length, 'steal')} `,
       `and spent ${percent(busy)} of the time inside a task, which includes waiting in a join.`,
     ),
@@ -59,6 +59,14 @@ function activityOf({ events, threads }: Timeline): Activity | undefined {
     workers: threads,
     duration,
     spans,
+    parks: events
+      .filter(({ name }) => name === 'park')
+      .map(({ tid, ts, dur = 0 }) => ({
+        worker: tid,
+        start: Math.max(since(ts), 0),
+        end: Math.min(since(ts + dur), duration),
+      }))
+      .filter(({ start, end }) => end > start),
     steals: steals.map(({ tid, ts, args }) => ({
       worker: tid,
       victim: typeof args?.victim === 'number' ? args.victim : undefined,
