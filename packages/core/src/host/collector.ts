@@ -2,13 +2,14 @@ import { clearInterval, setImmediate, setInterval } from 'node:timers';
 import { now, TIME_SLICE } from '../shared/clock.js';
 import { HOST, LOGGING } from '../shared/layout.js';
 import { Rest } from '../shared/sleep/sleep.js';
+import { SpinPolicy } from '../shared/spin-policy.js';
 import type { Region } from './region.js';
 
 /** How many records the host reads before their promise callbacks get to run. */
 const BATCH = 256;
-/** The host spins for a result this long at most, and only if the last one took less than `SHORT_WAIT`. */
+/** How long the host may spin for a result, in milliseconds. */
 const SPIN_TIME = 0.04;
-const SHORT_WAIT = 0.1;
+const POLLS_PER_CLOCK = 32;
 const WATCHDOG_MS = 20;
 
 const settled = Promise.resolve();
@@ -29,7 +30,8 @@ export class Collector {
   #state: 'off' | 'running' | 'parked' = 'off';
   #waiting = false;
   #waitingSince = 0;
-  #spins = true;
+  readonly #policy = new SpinPolicy(4 * SPIN_TIME);
+  #wokeWorker = false;
   #yieldAt = 0;
   /** A pending `waitAsync` keeps no process alive, so the watchdog's timer does that too. */
   #watchdog: NodeJS.Timeout | undefined;
@@ -43,7 +45,7 @@ export class Collector {
 
   /** A call has been queued. If a worker had to be woken for it, its result is too far off to spin for. */
   expect(wokeWorker: boolean): void {
-    if (wokeWorker) this.#spins = false;
+    this.#wokeWorker = wokeWorker;
     if (this.#state === 'off') {
       this.#state = 'running';
       settled.then(this.#turn);
@@ -76,22 +78,12 @@ export class Collector {
       this.#stop();
       return;
     }
-    let time = now();
-    if (!this.#hasMail()) {
-      this.#waitingSince ||= time;
-      if (!this.#spins) {
-        this.#park();
-        return;
-      }
-      const deadline = this.#waitingSince + SPIN_TIME;
-      while (!this.#hasMail()) {
-        time = now();
-        if (time < deadline) continue;
-        this.#park();
-        return;
-      }
+    const time = now();
+    if (!this.#hasMail() && (this.#waitingSince !== 0 || !this.#spin(time))) {
+      this.#park();
+      return;
     }
-    if (this.#waitingSince !== 0) this.#spins = time - this.#waitingSince < SHORT_WAIT;
+    if (this.#waitingSince !== 0) this.#policy.waited(time - this.#waitingSince);
     this.#waitingSince = 0;
     if (time > this.#yieldAt) {
       setImmediate(this.#turnAfterEvents);
@@ -115,6 +107,20 @@ export class Collector {
     this.#region.sleep.unpark(HOST);
     this.#turnAfterEvents();
   };
+
+  /** Begins a wait. True if a record arrived during the spin. */
+  #spin(start: number): boolean {
+    const wokeWorker = this.#wokeWorker;
+    this.#wokeWorker = false;
+    this.#waitingSince = start;
+    if (wokeWorker || !this.#policy.shouldSpin()) return false;
+    let found = false;
+    for (let polls = 1; !found && (polls % POLLS_PER_CLOCK !== 0 || now() < start + SPIN_TIME); polls++) {
+      found = this.#hasMail();
+    }
+    this.#policy.spun(found);
+    return found;
+  }
 
   #readBatch(): void {
     const { inbox, records } = this.#region;
@@ -168,7 +174,7 @@ export class Collector {
     const { sleep } = this.#region;
     this.#receiver.flushBacklog();
     const isLate = sleep.anyLate();
-    if (isLate && this.#wasLate) sleep.wakeAll();
+    if (isLate && this.#wasLate) sleep.rouseAll();
     this.#wasLate = isLate;
     this.#updateHold();
     if (this.#holding) return;

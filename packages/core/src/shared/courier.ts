@@ -55,6 +55,8 @@ export class Courier {
   #roster = 0;
   #issued = 0;
   readonly #byTicket = new Map<number, Loan>();
+  /** The last one looked up, since hashing a double is slow. */
+  #recent: Loan | undefined;
   readonly #byObject = new Map<object, Loan>();
   readonly #gifts = new Map<number, object>();
   readonly #requests = new Map<number, (() => void)[]>();
@@ -86,6 +88,7 @@ export class Courier {
 
   close(): void {
     clearTimeout(this.#timer);
+    this.#recent = undefined;
     for (const port of this.#peers.values()) port.close();
     for (const table of [this.#byTicket, this.#byObject, this.#gifts, this.#kept]) table.clear();
   }
@@ -120,15 +123,16 @@ export class Courier {
 
   /** Takes back a gift that will not be redeemed. */
   revoke(peer: number, ticket: number): void {
-    if (!this.isLoan(ticket)) this.#send(peer, { type: 'recall', ticket });
+    if (this.loanOf(ticket) === undefined) this.#send(peer, { type: 'recall', ticket });
   }
 
-  isLoan(ticket: number): boolean {
-    return this.#byTicket.has(ticket);
+  loanOf(ticket: number): Loan | undefined {
+    if (this.#recent?.ticket !== ticket) this.#recent = this.#byTicket.get(ticket);
+    return this.#recent;
   }
 
   peek(ticket: number): object | undefined {
-    const object = this.#byTicket.get(ticket)?.object ?? this.#gifts.get(ticket);
+    const object = this.loanOf(ticket)?.object ?? this.#gifts.get(ticket);
     if (object !== undefined) return object;
     this.#drain();
     return this.#byTicket.get(ticket)?.object ?? this.#gifts.get(ticket);
@@ -201,6 +205,7 @@ export class Courier {
   #expire(loan: Loan): void {
     loan.expired = true;
     if (loan.pins > 0) return;
+    this.#recent = undefined;
     this.#byTicket.delete(loan.ticket);
     this.#byObject.delete(loan.object);
     for (const peer of loan.holders ?? []) {

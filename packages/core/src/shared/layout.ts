@@ -97,7 +97,8 @@ export const Field = {
 export const RECORD_WORDS = LINE;
 export const INLINE_BYTES = (RECORD_WORDS - Field.INLINE) * 4;
 export const INDEX_BITS = 22;
-export const RECORDS_START = threadBlock(HOST + 1);
+/** glibc puts a large allocation 16 bytes into a page. Allowing for that keeps a small call on one cache line. */
+export const RECORDS_START = threadBlock(HOST + 1) + LINE - 4;
 /** Index 0 is unused, so that no id is `NONE`. */
 export const MAX_RECORDS = 2 ** INDEX_BITS - 1;
 

@@ -30,8 +30,11 @@ const INLINE_NUMBERS = INLINE_BYTES / 8;
 const MAX_PAYLOAD_BYTES = 2 ** 31 - 1;
 const NOTHING: readonly never[] = [];
 
-/** The loans that came with a record's arguments, and their tickets. The owner holds them until the result is in. */
-export type Borrowed = ReadonlyMap<object, number>;
+/** The loans that came with a record's arguments. Its owner holds them until the result is in. */
+export type Borrowed = readonly Loan[];
+
+/** A result is searched for this many of them, and carries any others as gifts. */
+const MAX_BORROWED = 32;
 
 export interface Outcome {
   readonly failed: boolean;
@@ -114,7 +117,7 @@ export class Payloads {
     moved?: readonly object[],
   ): void {
     this.#write(id, encoded, 0, (object) => {
-      const ticket = borrowed?.get(object);
+      const ticket = borrowed?.find((loan) => loan.object === object)?.ticket;
       return ticket ?? this.#courier.give(reader, object, moved?.includes(object) ?? false);
     });
   }
@@ -260,19 +263,17 @@ export class Payloads {
     const offset = this.#start(at, format) * 4 + header;
     if (header === 0 && !separate) return decode(this.#bytes, offset, length, NOTHING);
 
-    const tickets = this.#tickets(at, format);
-    const objects = tickets.map((ticket) => this.#courier.redeem(ticket) ?? lost());
-    const value = separate
+    const objects: object[] = [];
+    const borrowed: Loan[] = [];
+    for (const ticket of this.#tickets(at, format)) {
+      const loan = this.#courier.loanOf(ticket);
+      if (loan !== undefined && borrowed.length < MAX_BORROWED) borrowed.push(loan);
+      objects.push(loan?.object ?? this.#courier.redeem(ticket) ?? lost());
+    }
+    if ((format & LENT) !== 0) this.borrowed = borrowed;
+    return separate
       ? decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects)
       : decode(this.#bytes, offset, length, objects);
-    if ((format & LENT) !== 0) {
-      const borrowed = new Map<object, number>();
-      for (let i = 0; i < objects.length; i++) {
-        if (this.#courier.isLoan(tickets[i]!)) borrowed.set(objects[i]!, tickets[i]!);
-      }
-      this.borrowed = borrowed;
-    }
-    return value;
   }
 
   #clear(at: number): void {

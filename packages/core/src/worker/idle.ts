@@ -1,7 +1,9 @@
 /** What a worker does when it finds no work: spin briefly, if that has been paying off, and then park. */
+
 import { now } from '../shared/clock.js';
 import { Counter } from '../shared/layout.js';
 import { Rest } from '../shared/sleep/sleep.js';
+import { SpinPolicy } from '../shared/spin-policy.js';
 import { Span } from '../shared/trace-ring.js';
 import { forgetOldConstants } from './constants.js';
 import { counters, gate, me, SPIN_TIME, setup, sleep, threads, trace } from './context.js';
@@ -12,8 +14,7 @@ import { pending } from './spawns.js';
 import { hasFreeSlot, suspended } from './task.js';
 import { runAfterEvents, turns } from './turns.js';
 
-/** A worker spins only if its last wait was shorter than this, in milliseconds. So light load costs no spinning. */
-const SHORT_WAIT = 0.2;
+const policy = new SpinPolicy(4 * SPIN_TIME);
 const POKE_INTERVAL = 0.002;
 
 /** With a core to spare for the host, any worker may spin. Otherwise only the searcher does. */
@@ -22,7 +23,8 @@ const hasSpareCore = threads < setup.cores;
 export const idle = {
   /** When the worker ran out of work, or 0 while it has some. */
   since: 0,
-  spins: true,
+  /** Whether it is still spinning in this wait. */
+  spins: false,
   parkedAt: 0,
   /** A `waitAsync` is pending. It cannot be withdrawn, so the next park uses it again. */
   waiting: false,
@@ -38,8 +40,12 @@ function hasWork(): boolean {
 
 /** True if there may be work. Otherwise the worker has parked, and a new turn starts when it is woken. */
 export function waitForWork(time: number): boolean {
-  if (idle.since === 0) idle.since = time;
-  return (idle.spins && spin(time)) || !park();
+  if (idle.since === 0) {
+    idle.since = time;
+    idle.spins = policy.shouldSpin();
+  }
+  idle.spins &&= spin(time);
+  return idle.spins || !park();
 }
 
 function spin(started: number): boolean {
@@ -58,6 +64,7 @@ function spin(started: number): boolean {
     found = hasWork();
   }
   if (searches) sleep.stopSearching(me);
+  policy.spun(found);
   counters[Counter.WAITED]! += time - started;
   return found;
 }
@@ -103,7 +110,7 @@ export function unpark(): void {
 
 /** Inside the gate, once the worker has something to do again. */
 export function endIdle(time: number): void {
-  idle.spins = time - idle.since < SHORT_WAIT;
+  policy.waited(time - idle.since);
   idle.since = 0;
   passOnWake();
 }

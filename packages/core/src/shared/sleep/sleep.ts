@@ -71,6 +71,16 @@ export class Sleep {
     for (let worker = 0; worker < this.#workers; worker++) this.wake(worker);
   }
 
+  /** Also notifies those already woken, in case their waker died or overflowed its stack before it could. */
+  rouseAll(): void {
+    for (let worker = 0; worker < this.#workers; worker++) {
+      this.wake(worker);
+      Atomics.notify(this.#words, sleepWord(worker));
+      Atomics.store(this.#words, joinWord(worker), 0);
+      Atomics.notify(this.#words, joinWord(worker));
+    }
+  }
+
   anyParked(): boolean {
     return Atomics.load(this.#words, PARKED_COUNT) !== 0;
   }
@@ -107,10 +117,11 @@ export class Sleep {
     }
   }
 
+  /** The notification does not depend on the word, which an interrupted waker may have cleared already. */
   wakeJoiner(worker: number): void {
-    if (Atomics.compareExchange(this.#words, joinWord(worker), 1, 0) === 1) {
-      Atomics.notify(this.#words, joinWord(worker));
-    }
+    if (Atomics.load(this.#words, JOINER_COUNT) === 0) return;
+    Atomics.store(this.#words, joinWord(worker), 0);
+    Atomics.notify(this.#words, joinWord(worker));
   }
 
   /** For a new fork of the call `root`, with which its waiting joiners may be able to help. */
@@ -143,12 +154,7 @@ export class Sleep {
     this.stopSearching(dead);
     this.unpark(dead);
     if (Atomics.exchange(this.#words, joinWord(dead), 0) === 1) Atomics.sub(this.#words, JOINER_COUNT, 1);
-    for (let worker = 0; worker < this.#workers; worker++) {
-      this.wake(worker);
-      Atomics.notify(this.#words, sleepWord(worker));
-      Atomics.store(this.#words, joinWord(worker), 0);
-      Atomics.notify(this.#words, joinWord(worker));
-    }
+    this.rouseAll();
     Atomics.notify(this.#words, sleepWord(HOST));
   }
 
