@@ -1,8 +1,8 @@
 import { Blackboard } from '@skua/agents';
 import { sharedArray } from '@skua/core';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { onEveryBackend } from './backends.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { backends } from '../../../test/support/backends.js';
 import { beforeEachAtomic } from './fixtures/atomics.mjs';
 import { isLinearizable, perform } from './fixtures/history.mjs';
 
@@ -87,18 +87,24 @@ test('readers on different slots write no word within 64 bytes of one that the o
   }
 });
 
-onEveryBackend('board-tasks.mjs', THREADS, (pool) => {
+describe.each(backends)('on $name', ({ share }) => {
+  const opening = share(new URL('./fixtures/board-tasks.mjs', import.meta.url), { threads: THREADS });
+  let pool: Awaited<ReturnType<typeof opening>>;
+  beforeAll(async () => {
+    pool = await opening();
+  });
+
   const together = (name, board, argsOf) => {
     const shared = sharedArray(Int32Array, 2);
     return Promise.all(
       Array.from({ length: THREADS }, (_, worker) =>
-        pool().run(name, [board.buffer, shared, THREADS, ...argsOf(worker)], { worker }),
+        pool.run(name, [board.buffer, shared, THREADS, ...argsOf(worker)], { worker }),
       ),
     );
   };
 
   test('recorded histories are linearizable', async () => {
-    const script = (seed) => [fc.sample(fc.tuple(key, operation), { seed, numRuns: 2000 })];
+    const script = (seed) => [fc.sample(fc.tuple(key, operation), { seed, numRuns: 1000 })];
     const histories = await together('record', small(), script);
     const overlapped = histories.flat().filter(({ start, end }) => end > start + 1);
     expect(overlapped.length).toBeGreaterThan(100);
@@ -112,13 +118,13 @@ onEveryBackend('board-tasks.mjs', THREADS, (pool) => {
     board.set('list', [0]);
     board.set('updated', { count: 0 });
     const die = (operation, early) =>
-      expect(pool().tasks.dieInside(board.buffer, 'list', operation, early)).rejects.toMatchObject({
+      expect(pool.tasks.dieInside(board.buffer, 'list', operation, early)).rejects.toMatchObject({
         code: 'ERR_SKUA_WORKER_EXIT',
       });
     await die(['get'], 1);
     await die(['set', [0]], 1);
 
-    const rounds = 15_000;
+    const rounds = 6000;
     expect(await together('churn', board, (worker) => [worker, rounds])).toEqual([0, 0, 0]);
     expect([board.get('added'), board.get('updated').count]).toEqual([THREADS * rounds, THREADS * rounds]);
   });

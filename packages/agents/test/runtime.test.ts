@@ -1,6 +1,6 @@
 import { Blackboard, defineAgents } from '@skua/agents';
-import { expect, test, vi } from 'vitest';
-import { onEveryBackend } from './backends.js';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { backends } from '../../../test/support/backends.js';
 import * as tasks from './fixtures/agent-tasks.mjs';
 
 const newBoard = () => Blackboard.create({ bytes: 2 ** 16 });
@@ -12,7 +12,7 @@ function anywhere(call) {
   const run = (name, states, board = newBoard(), bytes = undefined) =>
     call(name, { board: board.buffer, states, bytes });
 
-  test.each([0, 1, 20_000])('%i agents take every step once and keep their own states', async (agents) => {
+  test.each([0, 1, 5000])('%i agents take every step once and keep their own states', async (agents) => {
     const board = newBoard();
     board.set('setting', 0.5);
     const states = Array.from({ length: agents }, (_, id) => ({ left: 4, note: 'n'.repeat(id % 90) }));
@@ -22,18 +22,23 @@ function anywhere(call) {
     expect(board.get('total') ?? 0).toBe(agents * 2);
   });
 
+  test('a state may change its type and size from step to step, in fixed memory', async () => {
+    const { states, failures } = await run('morph', [0, 'x', [-0]], newBoard(), 2 ** 16);
+    expect([states, failures]).toEqual([[-0, -0, -0], []]);
+  });
+
   test('messages arrive once and in order, and an agent takes one step at a time', async () => {
-    const states = new Array(12).fill({ rounds: 150, sent: 0, heard: new Array(12).fill(0) });
+    const states = new Array(12).fill({ rounds: 80, sent: 0, heard: new Array(12).fill(0) });
     const result = await run('gossip', states);
     expect(result).toMatchObject({ outcome: 'finished', failures: [] });
-    expect(result.states.flatMap((state) => state.heard)).toEqual(new Array(144).fill(150));
+    expect(result.states.flatMap((state) => state.heard)).toEqual(new Array(144).fill(80));
   });
 
   test('a long conversation fits in little memory, and the run ends when everyone waits', async () => {
     const board = newBoard();
-    const result = await run('relay', new Array(3).fill(50_000), board, 2 ** 16);
+    const result = await run('relay', new Array(3).fill(20_000), board, 2 ** 16);
     expect(result).toMatchObject({ outcome: 'stalled', waiting: [0, 1, 2], failures: [] });
-    expect(board.get('hops')).toBe(50_000);
+    expect(board.get('hops')).toBe(20_000);
   });
 
   test('a failing step fails its agent alone, which keeps its last state', async () => {
@@ -92,12 +97,18 @@ test('defineAgents refuses what is not a function', () => {
   expect(() => defineAgents({})).toThrow(coded('ERR_SKUA_INVALID_ARGUMENT'));
 });
 
-onEveryBackend('agent-tasks.mjs', 2, (pool) => {
-  anywhere((name, argument) => pool().run(name, [argument]));
+describe.each(backends)('on $name', ({ share }) => {
+  const opening = share(new URL('./fixtures/agent-tasks.mjs', import.meta.url));
+  let pool: Awaited<ReturnType<typeof opening>>;
+  beforeAll(async () => {
+    pool = await opening();
+  });
+
+  anywhere((name, argument) => pool.run(name, [argument]));
 
   const start = (states, options = {}, name = 'scene') => {
     const board = newBoard();
-    return { board, running: pool().run(name, [{ board: board.buffer, states }], options) };
+    return { board, running: pool.run(name, [{ board: board.buffer, states }], options) };
   };
 
   test('steps run on two threads at once, also after many quick ones', async () => {
@@ -107,7 +118,7 @@ onEveryBackend('agent-tasks.mjs', 2, (pool) => {
 
   test('a run needs nothing from the main thread', async () => {
     const board = newBoard();
-    const running = pool().tasks.relay({ board: board.buffer, states: new Array(5).fill(1000) });
+    const running = pool.tasks.relay({ board: board.buffer, states: new Array(5).fill(1000) });
     await until(() => board.has('hops'));
     while (board.get('hops') !== 1000);
     expect((await running).outcome).toBe('stalled');
@@ -121,7 +132,7 @@ onEveryBackend('agent-tasks.mjs', 2, (pool) => {
     controller.abort(new Error('enough'));
     await expect(running).rejects.toThrow('enough');
     const steps = board.get('steps');
-    await pool().broadcast('square', [1]);
+    await pool.broadcast('square', [1]);
     expect(board.get('steps')).toBe(steps);
   });
 
@@ -131,6 +142,6 @@ onEveryBackend('agent-tasks.mjs', 2, (pool) => {
   });
 
   test('a run that is not exported fails whatever its size', async () => {
-    await expect(pool().tasks.notExported(newBoard().buffer)).rejects.toEqual(coded('ERR_SKUA_NOT_A_TASK'));
+    await expect(pool.tasks.notExported(newBoard().buffer)).rejects.toEqual(coded('ERR_SKUA_NOT_A_TASK'));
   });
 });

@@ -11,7 +11,7 @@ export interface RunOptions<State> {
   readonly board: SharedArrayBuffer;
   /** One agent starts, idle, for each of these. */
   readonly states: readonly State[];
-  /** Shared memory for states and unread messages. The default is 16 MiB and 1 KiB an agent. */
+  /** Shared memory for states and unread messages. The default is 1 MiB and 1 KiB an agent. */
   readonly bytes?: number;
 }
 

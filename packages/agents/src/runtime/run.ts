@@ -6,14 +6,17 @@ import { pack, unpack } from '../memory/parcels.js';
 import { ReadyQueue, readyQueueWords } from './ready-queue.js';
 import { DONE, Roster, rosterWords, WAITING } from './roster.js';
 
-// A run's buffer, in order: these words, the ready queue, the roster, and a heap of states and messages.
+// A run's buffer, in order: these words, a double for each agent, the ready queue, the roster, and a heap of
+// states and messages.
 /** 1 from the spawning of a recruit until a thread answers it. */
 const RECRUITING = 0;
 /** 1 once any thread has given up on the run. */
 const HALTED = 1;
 const HEADER_WORDS = 32;
+const DOUBLE_WORDS = 2;
 
-const DEFAULT_BYTES = 16 * 2 ** 20;
+/** Every run pays to zero this and to collect it. */
+const DEFAULT_BYTES = 2 ** 20;
 const DEFAULT_BYTES_PER_AGENT = 1024;
 
 const NO_MESSAGES: readonly never[] = Object.freeze([]);
@@ -37,11 +40,14 @@ export class Run {
   readonly ready: ReadyQueue;
   readonly roster: Roster;
   readonly #words: Int32Array;
+  /** As on the blackboard, a number is kept as itself: a state that is one has the address 0. */
+  readonly #numbers: Float64Array;
   readonly #heap: Heap;
 
   constructor({ memory, agents }: Ticket) {
     const words = new Int32Array(memory);
-    const rosterBase = HEADER_WORDS + readyQueueWords(agents);
+    const queueBase = HEADER_WORDS + agents * DOUBLE_WORDS;
+    const rosterBase = queueBase + readyQueueWords(agents);
     const layout = heapLayout(rosterBase + rosterWords(agents), words.length);
     const full = () =>
       skuaError(
@@ -49,11 +55,12 @@ export class Run {
         `The states and unread messages of ${agents} agents do not fit in the run's ${memory.byteLength} bytes. ` +
           'Raise `bytes`, or send fewer or smaller messages.',
       );
-    if (layout.chunks <= agents) throw full();
+    if (layout.chunks <= 0) throw full();
     this.agents = agents;
-    this.ready = new ReadyQueue(words, HEADER_WORDS, agents);
+    this.ready = new ReadyQueue(words, queueBase, agents);
     this.roster = new Roster(words, rosterBase);
     this.#words = words;
+    this.#numbers = new Float64Array(memory, HEADER_WORDS * words.BYTES_PER_ELEMENT, agents);
     this.#heap = new Heap(words, layout, { full });
   }
 
@@ -79,12 +86,20 @@ export class Run {
   }
 
   loadState(id: number): unknown {
-    return unpack(this.#heap, this.roster.stateOf(id));
+    const address = this.roster.stateOf(id);
+    return address === 0 ? this.#numbers[id] : unpack(this.#heap, address);
   }
 
   /** If this throws, the agent keeps the state that it had. */
   saveState(id: number, state: unknown): void {
-    this.roster.setState(id, pack(this.#heap, state, "kept in an agent's state", this.roster.stateOf(id)));
+    const address = this.roster.stateOf(id);
+    if (typeof state === 'number') {
+      this.#numbers[id] = state;
+      this.#heap.free(address);
+      this.roster.setState(id, 0);
+    } else {
+      this.roster.setState(id, pack(this.#heap, state, "kept in an agent's state", address));
+    }
   }
 
   send(id: number, message: unknown): boolean {

@@ -22,11 +22,15 @@ export interface Tally {
 /** The exported task that a recruit runs, which calls `Shift.join`. */
 export type Recruit = (options: undefined, ticket: Ticket) => Promise<Tally | undefined>;
 
-const MAX_BATCH = 64;
+const MAX_BATCH = 16;
+/** Steps in a row for an agent in a batch, while what it touches is in this core's cache. */
+const MAX_ROUNDS = 8;
 /** Of the ready agents. The rest keep other threads busy should a step in the batch turn out slow. */
 const BATCH_SHARE = 1 / 16;
 /** After this many milliseconds the rest of a batch goes back to the queue, so slow steps are never hoarded. */
 const BATCH_TIME = 0.05;
+/** Reading the clock costs as much as the rest of an empty step. */
+const STEPS_PER_CLOCK = 4;
 /** After this many milliseconds timers, I/O and the pool's other work get a turn. */
 const TIME_SLICE = 1;
 
@@ -135,21 +139,24 @@ export class Shift implements Surroundings {
     return false;
   }
 
-  /** Sizes the next batch by how this one went, and returns the time. */
-  #runBatch(count: number, deadline: number): number {
+  /** Goes round the batch while agents stay idle and time allows, then queues those left. Returns the time. */
+  #runBatch(taken: number, deadline: number): number {
     const batch = this.#batch;
-    let ran = 0;
-    let idle = 0;
-    let now: number;
-    do {
-      const id = batch[ran++]!;
-      if (this.#takeStep(id)) batch[idle++] = id;
-      now = performance.now();
-    } while (ran < count && now < deadline);
-    this.run.ready.addAll(batch, ran, count);
+    let idle = taken;
+    let now = 0;
+    for (let round = 0; round < MAX_ROUNDS && idle > 0 && now < deadline; round++) {
+      const count = idle;
+      let ran = 0;
+      for (idle = 0; ran < count && now < deadline; ) {
+        const id = batch[ran++]!;
+        if (this.#takeStep(id)) batch[idle++] = id;
+        if (ran === count || ran % STEPS_PER_CLOCK === 0) now = performance.now();
+      }
+      this.run.ready.addAll(batch, ran, count);
+      this.#tally.steps += ran;
+      if (round === 0) this.#batchSize = now < deadline ? Math.min(MAX_BATCH, ran * 2) : Math.ceil(ran / 2);
+    }
     this.run.ready.addAll(batch, 0, idle);
-    this.#tally.steps += ran;
-    this.#batchSize = now < deadline ? Math.min(MAX_BATCH, ran * 2) : Math.max(1, ran >> 1);
     return now;
   }
 
