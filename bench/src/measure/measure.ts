@@ -4,8 +4,9 @@ import { Bench } from 'tinybench';
 import type { Line } from '../plan/job.js';
 import type { Timeline } from '../results/schema.js';
 import { messageOf } from '../usage-error.js';
+import { warmUp } from './warm-up.js';
 
-const WARM_MS = 50;
+const WARM_MS = 40;
 const TIME_MS = 60;
 
 type Metrics = Record<string, number>;
@@ -18,7 +19,7 @@ export interface Trial<Result = unknown> {
   /** Restores the input before each iteration. */
   reset?(): void;
   /** Warms the same code on a smaller input, where `run` is too long to repeat. */
-  warm?(): unknown;
+  readonly warm?: () => unknown;
   /** The least time to warm up for; 0 measures a cold start. */
   readonly warmMs?: number;
   /** The least time to measure for; 0 measures one iteration. */
@@ -36,7 +37,12 @@ export interface Trial<Result = unknown> {
 export type Measurement = Omit<Exclude<Line, { error: string }>, 'workload' | 'threads'>;
 
 export async function measure<Result>(trial: Trial<Result>): Promise<Measurement> {
-  await warmUp(trial);
+  const { warmMs = WARM_MS } = trial;
+  const rehearse = () => {
+    trial.reset?.();
+    return trial.run();
+  };
+  if (warmMs > 0) await warmUp(trial.warm ?? rehearse, warmMs);
   trial.start?.();
   const before = trial.counters?.() ?? {};
   const { samples, wallMs, cpuMs, answer } = await time(trial);
@@ -66,17 +72,6 @@ export async function reportCell(
   const line = `\n${JSON.stringify({ workload, threads, ...outcome })}\n`;
   await new Promise((resolve) => process.stdout.write(line, resolve));
   return !('error' in outcome);
-}
-
-async function warmUp(trial: Trial): Promise<void> {
-  const end = performance.now() + (trial.warmMs ?? WARM_MS);
-  while (performance.now() < end) {
-    if (trial.warm) await trial.warm();
-    else {
-      trial.reset?.();
-      await trial.run();
-    }
-  }
 }
 
 async function time<Result>(trial: Trial<Result>) {

@@ -25,7 +25,7 @@ export interface Command {
 export interface Job {
   readonly contender: string;
   readonly cells: readonly PlannedCell[];
-  /** Caps the profile's processes, for a long job whose time is not what matters. */
+  /** Caps the profile's processes, for a long job that no verdict on time rests on. */
   readonly mostProcesses?: number | undefined;
   /** The process that times the given cells, which are some of `cells`, or why there can be none. */
   readonly launch: ((cells: readonly PlannedCell[]) => Command) | { readonly missing: string };

@@ -16,14 +16,16 @@ export async function nodeSuite(
   { threads: sweep, profile }: SuiteRequest,
   env: Record<string, string> = {},
 ): Promise<Suite> {
-  const scope = { sweep, most: sweep.at(-1)!, thorough: profile.name !== 'quick' };
+  const thorough = profile.name !== 'quick';
+  const scope = { sweep, most: sweep.at(-1)!, thorough, peers: thorough ? PEERS : ['piscina'] };
   const withoutAddon = await import('@skua/native').then(() => undefined, messageOf);
   const jobs = new Map<string, Job & { cells: PlannedCell[] }>();
   for (const [group, definitions] of groups) {
-    for (const { id, ownProcesses, lineup, sequential, busyThreads } of definitions) {
+    for (const { id, alone, mostProcesses, lineup, sequential, busyThreads } of definitions) {
       const entries = [...(sequential ? on(1, 'sequential') : []), ...lineup(scope)];
       for (const [contender, threads] of entries) {
-        const key = JSON.stringify([group, contender, threads, ownProcesses && id]);
+        const cap = mostProcesses?.(contender);
+        const key = JSON.stringify([group, contender, threads, alone && id, cap]);
         const command = (cells: readonly PlannedCell[]) => ({
           file: process.execPath,
           args: [CHILD, group, contender, String(threads), ...cells.map(({ workload }) => workload)],
@@ -31,7 +33,7 @@ export async function nodeSuite(
         });
         const launch =
           withoutAddon && backendOf(contender) === 'native' ? { missing: withoutAddon } : command;
-        const job = jobs.get(key) ?? { contender, cells: [], launch, mostProcesses: ownProcesses };
+        const job = jobs.get(key) ?? { contender, cells: [], launch, mostProcesses: cap };
         jobs.set(key, job);
         if (job.cells.some(({ workload }) => workload === id)) continue;
         job.cells.push({ workload: id, threads, busyThreads: busyThreads?.(threads) });

@@ -1,3 +1,4 @@
+import { letCompilerFinish } from '../measure/warm-up.js';
 import type { Caller, CallerOptions } from './caller.js';
 import { type PiscinaCaller, peers } from './peers.js';
 import { asCaller, openSkua, type SkuaOptions, type SkuaPool, schedulerCounters } from './skua.js';
@@ -74,6 +75,7 @@ export class Stage {
     this.#open!.primed = true;
     for (let burst = 0; burst < PRIMING_BURSTS; burst++) {
       await Promise.all(Array.from({ length: PRIMING_BURST }, (_, index) => call('echo', index)));
+      if (burst % 4 === 3) await letCompilerFinish();
     }
   }
 

@@ -59,7 +59,8 @@ function streamed(id: string, records: number, inThorough: boolean): Definition 
     ops: records,
     unit: 'record',
     answer: String(records),
-    ownProcesses: 3,
+    alone: true,
+    mostProcesses: () => 3,
     lineup: ({ most, thorough }) => (thorough === inThorough ? on(most, 'sab') : []),
     busyThreads: withBusyMain,
     async pooled(stage) {

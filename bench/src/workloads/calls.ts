@@ -36,9 +36,9 @@ function bursts({ name, title, make, calls = 1000 }: Payload): Definition {
     ops: calls,
     unit: 'call',
     answer: String(calls),
-    lineup: ({ sweep }) =>
+    lineup: ({ sweep, thorough }) =>
       on(
-        sweep.filter((threads, index) => threads <= 2 || index === 0),
+        sweep.filter((threads, index) => (thorough && threads <= 2) || index === 0),
         ...BACKENDS,
         ...PEERS,
         ...(name === 'number' ? ['sab-again'] : []),
@@ -66,7 +66,7 @@ function roundTrips({ name, title, make }: Payload): Definition {
     ops: ROUND_TRIPS,
     unit: 'call',
     answer: String(ROUND_TRIPS),
-    lineup: () => on(1, ...BACKENDS, ...PEERS),
+    lineup: ({ thorough }) => (thorough || name === 'number' ? on(1, ...BACKENDS, ...PEERS) : []),
     busyThreads: withBusyMain,
     async pooled(stage) {
       const { call } = await stage.caller({ pipelined: true });

@@ -1,11 +1,14 @@
 import { checksum, mix } from '../kernels/arithmetic.js';
 import { circleStrips, collatzSteps, mandelbrotRows, productRows, sumRange } from '../kernels/loops.js';
-import { BACKENDS, PEERS } from '../plan/contenders.js';
+import { BACKENDS } from '../plan/contenders.js';
 import type { SkuaPool } from '../pools/skua.js';
 import { type Definition, on, type Scope, trial } from './definition.js';
 import { callBatches, chunks, ranges } from './flat-split.js';
 
-const lineup = ({ sweep, most }: Scope) => [...on(sweep, ...BACKENDS), ...on(most, ...PEERS)];
+const lineup = ({ sweep, most, peers, thorough }: Scope) => [
+  ...on(sweep, ...(thorough ? BACKENDS : ['sab'])),
+  ...on(most, ...BACKENDS, ...peers),
+];
 
 function sharedNumbers(length: number, at: (index: number) => number): Float64Array {
   const values = new Float64Array(new SharedArrayBuffer(8 * length));

@@ -9,6 +9,8 @@ export interface Scope {
   readonly most: number;
   /** False in the quick profile, which leaves out slow cells that no verdict needs. */
   readonly thorough: boolean;
+  /** The peers for a workload in which they differ little: all of them, or in the quick profile piscina. */
+  readonly peers: readonly string[];
 }
 
 export type Entry = readonly [contender: string, threads: number];
@@ -20,8 +22,10 @@ export interface Definition extends Omit<Workload, 'group' | 'params'> {
   lineup(scope: Scope): Entry[];
   /** How many threads compute at once, if not just the workers. */
   busyThreads?(threads: number): number;
-  /** Measures memory rather than time, so it gets a process to itself, and only this many of them. */
-  readonly ownProcesses?: number;
+  /** Gets a process to itself, because it measures memory. */
+  readonly alone?: boolean;
+  /** Caps the profile's processes for a slow cell that no verdict on time rests on. */
+  mostProcesses?(contender: string): number | undefined;
   sequential?(): Trial | Promise<Trial>;
   /** For every other contender. */
   pooled(stage: Stage): Promise<Trial>;

@@ -22,8 +22,11 @@ function timeFeature(name: string, feature: Feature, scale: 'small' | 'large'): 
     unit: 'use',
     params: { feature: name, size: scale },
     answer: String(count),
-    lineup: ({ most, thorough }) =>
-      on(most, ...(thorough ? BACKENDS : ['sab']), ...(feature.piscina ? ['piscina'] : [])),
+    lineup({ most, thorough }) {
+      if (feature.piscina) return on(most, ...(thorough ? BACKENDS : ['sab']), 'piscina');
+      return thorough ? on(most, ...BACKENDS) : [];
+    },
+    mostProcesses: (contender) => (contender === 'native' || contender === 'mutex' ? 3 : undefined),
     busyThreads: feature.inTask ? undefined : withBusyMain,
     async pooled(stage) {
       if (stage.isPeer) {

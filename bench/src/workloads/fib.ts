@@ -1,5 +1,5 @@
 import * as plain from '../kernels/recursion.js';
-import { BACKENDS, EAGER_BACKENDS, PEERS } from '../plan/contenders.js';
+import { BACKENDS, EAGER_BACKENDS } from '../plan/contenders.js';
 import { type Definition, on } from './definition.js';
 import { callBatches, descend } from './flat-split.js';
 
@@ -31,9 +31,9 @@ function fib(id: string, n: number, answer: number, forks: number, lineup: Defin
 }
 
 export const workloads: Definition[] = [
-  fib('fib', 35, 9_227_465, 14_930_351, ({ sweep, most }) => [
+  fib('fib', 35, 9_227_465, 14_930_351, ({ sweep, most, peers }) => [
     ...on(sweep, ...BACKENDS, 'sab-again'),
-    ...on(most, ...PEERS),
+    ...on(most, ...peers),
   ]),
   fib('fib-30', 30, 832_040, 1_346_268, ({ sweep }) => on(sweep, ...BACKENDS, ...EAGER_BACKENDS)),
   {

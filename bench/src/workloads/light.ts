@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Latencies, sendEachMillisecond } from '../measure/latency.js';
-import { BACKENDS, PEERS } from '../plan/contenders.js';
+import { BACKENDS } from '../plan/contenders.js';
 import { importBackend } from '../pools/skua.js';
 import { type Definition, on, type Scope } from './definition.js';
 import { burst } from './echo.js';
@@ -11,7 +11,7 @@ const TRICKLE_CALLS = 200;
 const SETTLE_MS = 60;
 const SMALL_MODULE = new URL('../tasks/calls.js', import.meta.url);
 
-const lineup = ({ most }: Scope) => on(most, ...BACKENDS, ...PEERS);
+const lineup = ({ most, peers }: Scope) => on(most, ...BACKENDS, ...peers);
 
 function cpuRate({ cpuMs, wallMs }: { cpuMs: number; wallMs: number }) {
   return { cpuMsPerSecond: (1000 * cpuMs) / wallMs };

@@ -1,6 +1,6 @@
 import { checksum, churnRange, roundsFor } from '../kernels/arithmetic.js';
 import { Latencies, sendEachMillisecond } from '../measure/latency.js';
-import { BACKENDS, PEERS } from '../plan/contenders.js';
+import { BACKENDS } from '../plan/contenders.js';
 import { waitThenChore } from '../tasks/calls.js';
 import { type Definition, on, type Scope, trial } from './definition.js';
 import { burst } from './echo.js';
@@ -12,7 +12,7 @@ const SHORT_ROUNDS = roundsFor(10_000);
 const LONG_EVERY = 15;
 const LONG_ROUNDS = roundsFor(10_000_000);
 
-const lineup = ({ most }: Scope) => on(most, ...BACKENDS, ...PEERS);
+const lineup = ({ most, peers }: Scope) => on(most, ...BACKENDS, ...peers);
 const request = (index: number) => ({ index, waitMs: 1, rounds: roundsFor(100_000) });
 
 export const workloads: Definition[] = [

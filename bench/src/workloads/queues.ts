@@ -4,7 +4,7 @@ import { total } from '../kernels/arithmetic.js';
 import { BARE_BACKENDS } from '../plan/contenders.js';
 import { type Definition, on, trial } from './definition.js';
 
-const QUEUES = [...BARE_BACKENDS, 'unpadded', 'no-backoff'];
+const TUNINGS = ['unpadded', 'no-backoff'];
 const CROWD = 8;
 const EVERY_ID_ONCE = { ops: OPERATIONS, answer: String((OPERATIONS * (OPERATIONS + 1)) / 2) };
 
@@ -33,19 +33,22 @@ export const workloads: Definition[] = [
     title: "The owner's push and pop",
     description: 'Each thread pushes 256 ids on its own deque and pops them, again and again.',
     unit: 'pair',
-    lineup: ({ sweep }) => on(sweep, ...QUEUES),
+    lineup: ({ sweep, most }) => [...on(sweep, ...BARE_BACKENDS), ...on(most, ...TUNINGS)],
   }),
   operation('steal', {
     title: 'Push and steal',
     description: 'One thread pushes ids and another steals them. A thread on its own does both in turn.',
     unit: 'pair',
-    lineup: () => on([1, 2], ...QUEUES),
+    lineup: () => [...on([1, 2], ...BARE_BACKENDS), ...on(2, ...TUNINGS)],
   }),
   operation('inject', {
     title: 'The global queue',
     description: 'Every thread pushes an id on the injector and takes one, again and again.',
     unit: 'pair',
-    lineup: ({ sweep }) => on([...sweep, CROWD], ...QUEUES),
+    lineup: ({ sweep, most }) => [
+      ...on([...sweep, CROWD], ...BARE_BACKENDS),
+      ...on([most, CROWD], ...TUNINGS),
+    ],
   }),
   operation('probe', {
     title: 'Looking at an empty queue',

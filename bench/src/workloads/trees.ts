@@ -1,13 +1,13 @@
 import * as plain from '../kernels/recursion.js';
 import { childRanges, LEAVES, skewed } from '../kernels/skewed.js';
 import { TREE, uts, utsChildren, utsRoot } from '../kernels/uts.js';
-import { BACKENDS, EAGER_BACKENDS, PEERS } from '../plan/contenders.js';
+import { BACKENDS, EAGER_BACKENDS } from '../plan/contenders.js';
 import { type Definition, on, type Scope, trial } from './definition.js';
 import { callBatches, chunks, descend, UNEVEN_CALLS_PER_WORKER } from './flat-split.js';
 
-const everyone = ({ sweep, most }: Scope) => [
+const everyone = ({ sweep, most, peers }: Scope) => [
   ...on(sweep, ...BACKENDS),
-  ...on(most, ...EAGER_BACKENDS, ...PEERS),
+  ...on(most, ...EAGER_BACKENDS, ...peers),
 ];
 
 type Board = Parameters<typeof plain.queens>;
@@ -147,7 +147,7 @@ export const workloads: Definition[] = [
     'A thin binomial tree of depth 1,572, most of it under one child of the root.',
     (scope) => [
       ...searchers(scope),
-      ...(scope.thorough ? on(scope.most, ...EAGER_BACKENDS, ...PEERS) : on(scope.most, 'piscina')),
+      ...on(scope.most, ...scope.peers, ...(scope.thorough ? EAGER_BACKENDS : [])),
     ],
   ),
   skynet,

@@ -1,7 +1,7 @@
 /** Work that is said not to suit work stealing. */
 import { churnRange, roundsFor, total } from '../kernels/arithmetic.js';
 import { chain } from '../kernels/recursion.js';
-import { BACKENDS, EAGER_BACKENDS, PEERS } from '../plan/contenders.js';
+import { BACKENDS, EAGER_BACKENDS } from '../plan/contenders.js';
 import { type Definition, on, trial } from './definition.js';
 import { callBatches, ranges } from './flat-split.js';
 
@@ -20,7 +20,7 @@ const EVEN = {
 function taskSize(taskNs: number): Definition {
   const tasks = Math.min(2 ** 16, 2 ** Math.round(Math.log2(16e6 / taskNs)));
   const rounds = roundsFor(taskNs);
-  const timing = { warmMs: taskNs <= 10 ? 60 : 15, timeMs: 30 };
+  const timing = { timeMs: 30 };
   return {
     id: `size-${taskNs}`,
     title: `Tasks of about ${taskNs < 1000 ? `${taskNs} ns` : taskNs < 1e6 ? `${taskNs / 1000} µs` : '1 ms'}`,
@@ -45,7 +45,7 @@ export const workloads: Definition[] = [
     title: 'Evenly divisible work',
     description:
       'Equal items of about 1 µs, through parallelReduce. Peers get one equal share for each worker.',
-    lineup: ({ most }) => on(most, ...BACKENDS, ...PEERS),
+    lineup: ({ most, peers }) => on(most, ...BACKENDS, ...peers),
     async pooled(stage) {
       if (!stage.isPeer) {
         const { tasks } = await stage.skua();
