@@ -128,9 +128,9 @@ const scenarios = {
     adder: [['a', 'add', 2]],
     deleter: [['a', 'delete'], ['a', 'add', 4]],
   }),
-  'an entry is deleted and reused under a walk': board({ a: 1, b: 2 }, {
-    walker: [['b', 'get']],
-    deleter: [['a', 'delete'], ['c', 'set', 3]],
+  'an entry is deleted and reused under a walk': board({ a: 1, b: 2, c: 3 }, {
+    walker: [['c', 'get']],
+    deleter: [['b', 'delete'], ['b', 'set', 4]],
   }),
   'neighbours are deleted while a key is appended': board({ a: 1, b: 2 }, {
     first: [['a', 'delete']],
@@ -157,13 +157,13 @@ test.each(Object.entries(scenarios))('%s', async (_, scenario) => verify(scenari
 // biome-ignore format: a name and a scenario, then an edit
 describe.each([
   ['a reader that sets no guard', 'a value is replaced',
-    'blackboard/table.ts', 'Atomics.store(this.#words, slot + VALUE_GUARD, address);', ''],
+    'blackboard/table.ts', 'this.#hazards.guard(slot, VALUE_GUARD, address);', ''],
   ['a reader that does not confirm its guard', 'a value is replaced',
     'blackboard/table.ts', 'if (confirmed === cell) return', 'return'],
   ['a box without a tag', 'an update races',
     'blackboard/blackboard.ts', 'heap.tagOf(address)', '0'],
   ['a walk that does not confirm its guard', 'an entry is deleted',
-    'blackboard/table.ts', 'if (Atomics.load(words, this.#link) !== entry) continue;', ''],
+    'blackboard/table.ts', 'hold the entry again.\n        continue;', ''],
   ['an unlink that does not freeze the link', 'the tail is deleted',
     'blackboard/table.ts', 'linkOf(entry), LEAVING)', 'linkOf(entry), 0)'],
   ['an entry lost after a failed append', 'two threads add',

@@ -1,11 +1,12 @@
 import { skuaError } from '@skua/core/values';
 
 // A slot is written only by the thread that holds it.
-const HELD = 0;
 /** Two guards for entries: a walk keeps the entry it stands on while it takes hold of the next. */
-export const ENTRY_GUARD = 1;
-export const OTHER_ENTRY_GUARD = 2;
-export const VALUE_GUARD = 3;
+export const ENTRY_GUARD = 0;
+export const OTHER_ENTRY_GUARD = 1;
+export const VALUE_GUARD = 2;
+/** Set in every guard that is written, so the first is 0 exactly while the slot is free. */
+const HELD = 1;
 /** Two cache lines, so that slots never share one however the buffer is aligned. */
 const SLOT_WORDS = 32;
 
@@ -41,13 +42,13 @@ export class Hazards {
     this.#slot = firstChoice % layout.slots;
   }
 
-  /** Takes a slot and returns its index in the words. A guard is set by a store at that index plus its name. */
-  enter(): number {
+  /** Takes a slot, with `entry` in its first guard, and returns it. */
+  enter(entry: number): number {
     const { base, slots } = this.#layout;
     for (let tries = 0; tries < slots; tries++) {
       if (this.#slot >= this.#knownReach) this.#extendReach();
       const slot = base + this.#slot * SLOT_WORDS;
-      if (Atomics.compareExchange(this.#words, slot + HELD, 0, 1) === 0) return slot;
+      if (Atomics.compareExchange(this.#words, slot + ENTRY_GUARD, 0, entry | HELD) === 0) return slot;
       this.#slot = (this.#slot + 1) % slots;
     }
     throw skuaError(
@@ -57,8 +58,13 @@ export class Hazards {
     );
   }
 
+  /** Guards an address, or with 0 nothing. It counts only if the record can still be found afterwards. */
+  guard(slot: number, guard: number, address: number): void {
+    Atomics.store(this.#words, slot + guard, address | HELD);
+  }
+
   leave(slot: number): void {
-    Atomics.store(this.#words, slot + HELD, 0);
+    Atomics.store(this.#words, slot + ENTRY_GUARD, 0);
   }
 
   /** Every address that is guarded now. */
@@ -68,9 +74,10 @@ export class Hazards {
     const addresses: number[] = [];
     const end = base + Atomics.load(words, reach) * SLOT_WORDS;
     for (let slot = base; slot < end; slot += SLOT_WORDS) {
-      if (Atomics.load(words, slot + HELD) === 0) continue;
       for (let guard = ENTRY_GUARD; guard <= VALUE_GUARD; guard++) {
-        addresses.push(Atomics.load(words, slot + guard));
+        const held = Atomics.load(words, slot + guard);
+        if (held === 0 && guard === ENTRY_GUARD) break;
+        addresses.push(held & ~HELD);
       }
     }
     return addresses;

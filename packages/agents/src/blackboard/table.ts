@@ -38,6 +38,7 @@ export class Table {
   readonly #layout: TableLayout;
   readonly #heap: Heap;
   readonly #hazards: Hazards;
+  #bucket = 0;
   /** Where the last `#find` stopped: the link that led to the entry, or the empty one at the tail. */
   #link = 0;
 
@@ -52,19 +53,21 @@ export class Table {
 
   /** Passes the key's cell to `use`. The record of a box stays intact until `use` returns. */
   read<Result>(key: string, use: (cell: bigint) => Result): Result {
-    const slot = this.#hazards.enter();
+    const first = this.#start(key);
+    if (first === 0) return use(MISSING);
+    const slot = this.#hazards.enter(first);
     try {
-      const entry = this.#find(slot, key);
+      const entry = this.#find(slot, key, first);
       if (entry === 0) return use(MISSING);
       for (let cell = Atomics.load(this.#cells, cellOf(entry)); ; ) {
         const address = addressIn(cell);
         if (address <= 0) return use(cell);
-        Atomics.store(this.#words, slot + VALUE_GUARD, address);
+        this.#hazards.guard(slot, VALUE_GUARD, address);
         const confirmed = Atomics.load(this.#cells, cellOf(entry));
         try {
           if (confirmed === cell) return use(cell);
         } finally {
-          Atomics.store(this.#words, slot + VALUE_GUARD, 0);
+          this.#hazards.guard(slot, VALUE_GUARD, 0);
         }
         cell = confirmed;
       }
@@ -78,10 +81,10 @@ export class Table {
    * cell that was there. `next` may be called more than once and must not look inside a box.
    */
   change(key: string, next: (cell: bigint) => bigint): bigint {
-    const slot = this.#hazards.enter();
+    const first = this.#start(key);
+    const slot = this.#hazards.enter(first);
     try {
-      for (;;) {
-        const entry = this.#find(slot, key);
+      for (let entry = this.#find(slot, key, first); ; entry = this.#find(slot, key, 0)) {
         if (entry === 0) {
           const cell = next(MISSING);
           if (cell === MISSING || this.#append(key, cell)) return MISSING;
@@ -108,11 +111,20 @@ export class Table {
     }
   }
 
-  /** Returns the key's entry, live or dead, or 0. It and the owner of `#link` are left guarded. */
-  #find(slot: number, key: string): number {
-    const words = this.#words;
+  /** Begins an operation on a key. Returns the first entry of its bucket, or 0. */
+  #start(key: string): number {
     const { base, buckets, salt } = this.#layout;
-    const bucket = base + (describe(key, salt) & (buckets - 1));
+    this.#bucket = base + (describe(key, salt) & (buckets - 1));
+    return Atomics.load(this.#words, this.#bucket);
+  }
+
+  /**
+   * Returns the key's entry, live or dead, or 0. It and the owner of `#link` are left guarded. `guarded` is what
+   * the slot's first guard is known to hold.
+   */
+  #find(slot: number, key: string, guarded: number): number {
+    const words = this.#words;
+    const bucket = this.#bucket;
     const size = sizeOf(key);
     let guard = ENTRY_GUARD;
     this.#link = bucket;
@@ -124,14 +136,19 @@ export class Table {
         this.#link = bucket;
         continue;
       }
-      Atomics.store(words, slot + guard, entry);
-      if (Atomics.load(words, this.#link) !== entry) continue;
+      if (entry !== guarded) {
+        this.#hazards.guard(slot, guard, entry);
+        guarded = entry;
+        // The guard counts once the link is seen to hold the entry again.
+        continue;
+      }
       if (this.#heap.matches(entry, wanted, HASH, size)) return entry;
       if ((Atomics.load(words, linkOf(entry)) & LEAVING) !== 0) {
         this.#unlink(entry);
       } else {
         this.#link = linkOf(entry);
         guard = guard === ENTRY_GUARD ? OTHER_ENTRY_GUARD : ENTRY_GUARD;
+        guarded = 0;
       }
     }
   }
@@ -148,12 +165,11 @@ export class Table {
   /** Sees to it that an entry which this thread killed leaves its bucket. */
   #remove(slot: number, key: string, killed: number): void {
     for (let entry = killed; !this.#unlink(entry); ) {
-      entry = this.#find(slot, key);
+      entry = this.#find(slot, key, 0);
       if (entry === 0 || Atomics.load(this.#cells, cellOf(entry)) !== MISSING) break;
     }
-    // Guards otherwise linger into the slot's next operation, which may need this very memory.
-    Atomics.store(this.#words, slot + ENTRY_GUARD, 0);
-    Atomics.store(this.#words, slot + OTHER_ENTRY_GUARD, 0);
+    // This guard otherwise lingers into the slot's next operation, which may need the very same memory.
+    this.#hazards.guard(slot, OTHER_ENTRY_GUARD, 0);
   }
 
   /** Freezes a dead entry's link, then tries once to swing `#link` past it. */
