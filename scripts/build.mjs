@@ -1,31 +1,50 @@
-// Builds the package in the working directory: one bundle per entry of its `exports`.
+// Builds the package in the working directory: ESM, CommonJS and declarations for each entry of its `exports`.
 //
 // A package's `src/worker.ts` is what its workers load. It is embedded as the `data:` URL `WORKER_URL`, so
 // starting a worker needs no file of Skua's and survives any bundler.
 //
 // Rolldown keeps top-level `const`, which V8 compiles into the hot paths. Turning it into `var` slows forks.
-import { existsSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { build } from 'rolldown';
+import { rolldown } from 'rolldown';
+import { emit, entriesOf } from './dist.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const define = { SKUA_VERSION: JSON.stringify(manifest.version) };
 const common = { platform: 'node', transform: { target: 'node20', define } };
 
 if (existsSync('src/worker.ts')) {
-  const { output } = await build({
-    ...common,
-    input: 'src/worker.ts',
-    write: false,
-    output: { comments: false },
-  });
+  const worker = await rolldown({ ...common, input: 'src/worker.ts' });
+  const { output } = await worker.generate({ comments: false });
   const source = `${output[0].code}//# sourceURL=${manifest.name}/worker.js`;
   define.WORKER_URL = JSON.stringify(`data:text/javascript;base64,${Buffer.from(source).toString('base64')}`);
 }
 
-await build({
+const library = await rolldown({
   ...common,
-  input: Object.keys(manifest.exports).map((path) => `src/${path === '.' ? 'index' : path}.ts`),
+  input: entriesOf(manifest).map((name) => `src/${name}.ts`),
   external: (id) => !id.startsWith('.') && !isAbsolute(id) && !id.startsWith('src/'),
-  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },
 });
+for (const [format, extension] of Object.entries({ esm: 'js', cjs: 'cjs' })) {
+  const name = `[name].${extension}`;
+  const { output } = await library.generate({
+    format,
+    strict: true,
+    entryFileNames: name,
+    chunkFileNames: `chunks/${name}`,
+  });
+  for (const { fileName, code } of output) emit(`dist/${fileName}`, code);
+}
+
+const { status } = spawnSync('tsc', { shell: true, stdio: 'inherit' });
+
+// TypeScript tells CommonJS declarations by their extension.
+for (const source of readdirSync('src', { recursive: true }).filter((name) => name.endsWith('.ts'))) {
+  const stem = `dist/${source.slice(0, -'.ts'.length)}`;
+  const declarations = readFileSync(`${stem}.d.ts`, 'utf8');
+  emit(`${stem}.d.cts`, declarations.replace(/((?:from |import ?\(?)["']\.[^"']*)\.js\b/g, '$1.cjs'));
+}
+
+emit('LICENSE', readFileSync('../../LICENSE', 'utf8'));
+process.exitCode = status ?? 1;
