@@ -1,9 +1,10 @@
 /** A worker's life: connect, load the task module, run the loop, shut down. */
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers';
-import { type MessagePort, parentPort, receiveMessageOnPort } from 'node:worker_threads';
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { HOST_TAG } from './shared/layout.js';
 import type { ToHost, ToWorker } from './shared/messages.js';
+import { drainPort } from './shared/ports.js';
 import { NONE } from './shared/queues.js';
 import { Kind } from './shared/records.js';
 import './task/api.js';
@@ -59,11 +60,7 @@ async function load(): Promise<void> {
 }
 
 thread.scheduler = workerScheduler;
-courier.findPeers = () => {
-  for (let next = receiveMessageOnPort(control); next !== undefined; next = receiveMessageOnPort(control)) {
-    receive(next.message);
-  }
-};
+courier.findPeers = () => drainPort(control, receive);
 control.on('message', receive);
 control.unref();
 void load();

@@ -1,10 +1,4 @@
-import {
-  MessageChannel,
-  type MessagePort,
-  receiveMessageOnPort,
-  setEnvironmentData,
-  Worker,
-} from 'node:worker_threads';
+import { MessageChannel, type MessagePort, setEnvironmentData, Worker } from 'node:worker_threads';
 import { skuaError } from '../errors.js';
 import { threadOf } from '../shared/layout.js';
 import {
@@ -14,6 +8,7 @@ import {
   type ToWorker,
   type WorkerSetup,
 } from '../shared/messages.js';
+import { drainPort } from '../shared/ports.js';
 import type { PoolOptions } from './options.js';
 
 declare const WORKER_URL: string;
@@ -56,9 +51,7 @@ export class WorkerThread {
     port1.on('message', receive).unref();
     this.#worker.on('error', fail).on('messageerror', fail);
     this.#worker.on('exit', (code) => {
-      for (let next = receiveMessageOnPort(port1); next !== undefined; next = receiveMessageOnPort(port1)) {
-        receive(next.message);
-      }
+      drainPort(port1, receive);
       port1.close();
       events.exited(this, code);
       this.state = 'dead';

@@ -1,7 +1,8 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import { isSharedArrayBuffer } from 'node:util/types';
-import { type MessagePort, receiveMessageOnPort, type Transferable } from 'node:worker_threads';
+import type { MessagePort, Transferable } from 'node:worker_threads';
 import { HOST_TAG, Thread, threadBlock, threadOf } from './layout.js';
+import { drainPort } from './ports.js';
 import { addPressure } from './pressure.js';
 
 /** Unused loans stay with the workers, within these bounds, since the same buffer tends to come again. */
@@ -226,11 +227,7 @@ export class Courier {
   #drain(): void {
     this.findPeers();
     this.#clearGarbage();
-    for (const [peer, port] of this.#peers) {
-      for (let next = receiveMessageOnPort(port); next !== undefined; next = receiveMessageOnPort(port)) {
-        this.#read(next.message, peer);
-      }
-    }
+    for (const [peer, port] of this.#peers) drainPort(port, (letter: Letter) => this.#read(letter, peer));
   }
 
   #read(letter: Letter, peer: number): void {
