@@ -45,6 +45,8 @@ function phrasing(content: Inline): PhrasingContent[] {
     else if (last?.type === 'text') last.value += oneLine(part);
     else nodes.push({ type: 'text', value: oneLine(part) });
   }
+  const last = nodes.at(-1);
+  if (last?.type === 'text') last.value = last.value.trimEnd();
   return nodes;
 }
 
@@ -58,7 +60,7 @@ export const strong = (...content: Inline[]): PhrasingContent => ({
   children: phrasing(content),
 });
 
-/** A quiet remark. On the page it has a line of its own. */
+/** A quiet remark. It has a line of its own. */
 export const remark = (...content: Inline[]): PhrasingContent => ({
   type: 'emphasis',
   children: phrasing(content),

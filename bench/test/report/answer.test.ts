@@ -45,6 +45,13 @@ describe('a user’s own workload', () => {
     expect(markdownOf(file).match(/^## .*/m)[0]).toBe('## Your workload: mine');
   });
 
+  test('is judged on several threads, even when one thread is its fastest setting', () => {
+    const cells = [...timed('mine', { sequential: 100, sab: 400 }), cell('mine', 'sab', 1, 100)];
+    expect(advise(own(cells), 'mine')).toMatch(
+      /^Parallelism does not pay: @skua\/sab on 2 threads runs at 0.25×/,
+    );
+  });
+
   test('is told of a backend that failed', () => {
     const failed = cell('mine', 'native', 2, 1, { status: 'failed', reason: 'wrong answer', runs: [] });
     expect(advise(own([...timed('mine', { sab: 1 }), failed]), 'mine')).toContain('It failed on native.');

@@ -78,9 +78,9 @@ describe.skipIf(skipped)('in a browser', () => {
           const { left, right } = text.getBoundingClientRect();
           return left < frame.left - 1 || right > frame.right + 1;
         };
-        const marks = [...svg.querySelectorAll('rect, [aria-label=line] path')];
+        const marks = [...svg.querySelectorAll('rect, [aria-label=line] path, circle[r="5"]')];
         return {
-          hasMarks: marks.some((mark) => mark.getBoundingClientRect().width > 10),
+          hasMarks: marks.some((mark) => mark.getBoundingClientRect().width > 8),
           legible: frame.width / svg.viewBox.baseVal.width > 0.9,
           clipped: [...svg.querySelectorAll('text')].filter(outside).map((text) => text.textContent),
           paper: getComputedStyle(svg).backgroundColor,

@@ -38,7 +38,7 @@ test('a claim about many cores says when the machine is too small', () => {
     const cells = [cell('queue-inject', 'bare-mutex', 1, 10), cell('queue-inject', 'bare-mutex', cores, 30)];
     return row(markdownOf(results(cells, { cores })), 'One locked queue');
   };
-  expect(verdict(2)).toContain('**holds** *machine too small*');
+  expect(verdict(2)).toContain('**holds** <br>*machine too small*');
   expect(verdict(16)).toContain('**holds** |');
 });
 
@@ -50,7 +50,7 @@ test('a claim in parts needs all of them', () => {
   };
   expect(verdict({ 'rust-crossbeam': 2, 'bare-native': 5 })).toContain('**holds**');
   expect(verdict({ 'rust-crossbeam': 2, 'bare-native': 20 })).toMatch(
-    /fails\*\* \*1 of 2 parts holds.*\| 0.5× .*N-API/,
+    /fails\*\* <br>\*1 of 2 parts holds.*\| 0.5× .*N-API/,
   );
   expect(verdict({ 'rust-crossbeam': 2 })).toContain('**undecided**');
 });

@@ -2,7 +2,7 @@ import { toHtml } from 'hast-util-to-html';
 import { h } from 'hastscript';
 import type { BlockContent } from 'mdast';
 import { gfmToMarkdown } from 'mdast-util-gfm';
-import { toMarkdown } from 'mdast-util-to-markdown';
+import { defaultHandlers, toMarkdown } from 'mdast-util-to-markdown';
 import { drawChart, WIDE } from '../charts/chart.js';
 import { oneLine } from '../document.js';
 
@@ -28,6 +28,7 @@ export function renderMarkdown(document: readonly BlockContent[]): Map<string, s
     { type: 'root', children: document.flatMap(lower) },
     {
       bullet: '-',
+      handlers: { emphasis: (...context) => `<br>${defaultHandlers.emphasis(...context)}` },
       extensions: [gfmToMarkdown({ tablePipeAlign: false })],
       // GitHub reads text between dollar signs as mathematics.
       unsafe: [{ character: '$', inConstruct: 'phrasing' }],

@@ -111,7 +111,7 @@ function recommend({ choice, fastest, others, tied }: Ranking): Inline {
     strong('Import ', name),
     tied.length === 1
       ? `. It is the fastest overall: ${comparison}.`
-      : `. Overall, ${comparison}. The intervals do not separate ${list(tied)}, and ${choice} ${
+      : `. Overall, ${comparison}. The intervals do not separate ${list(tied)}; of those, ${choice} ${
           choice === 'sab' ? 'takes no lock and needs' : 'needs'
         } no Rust compiler.`,
   ];
@@ -140,7 +140,7 @@ function natures(data: Measurements): Record<string, Inline> {
           'queue-push-pop',
           'mutex',
           data.threads,
-          (time) => ` With ${data.threads} threads after the lock, ${time}.`,
+          (time) => ` With ${data.threads} threads competing for the lock, they take ${time}.`,
         ),
       data.threads < CROWDED &&
         ' A lock gets dearer as threads are added, so measure again before you use it on many cores.',

@@ -25,12 +25,11 @@ export function featuresSection(data: Measurements): Blocks {
   const backends = BACKENDS.filter((backend) =>
     features.some(({ id }) => data.cells(id, backend).length > 0),
   );
-  const rows = features.map(({ id, title, unit }) => {
+  const rows = features.map(({ id, title }) => {
     const cells = backends.map((backend) => data.at(id, backend, comparedAt(data, id)));
     const lead = leads.find((other) => other.id === id)?.estimate;
     return [
       title + dagger(cells[0]),
-      unit,
       ...cells.map((measured) => measured && nanoseconds(measured.perOp.value)),
       lead && withInterval(lead),
     ];
@@ -46,8 +45,8 @@ export function featuresSection(data: Measurements): Blocks {
         `It is furthest behind on ${list(behind.slice(0, 3).map(({ title }) => `“${title}”`))}.`,
     ),
     fold(
-      'Time per operation, by feature',
-      table(['Feature', 'Per', ...backends, 'piscina ÷ sab'], rows),
+      'Time for one use of each feature',
+      table(['Feature', ...backends, 'piscina ÷ sab'], rows),
       features.some(({ id }) => data.cells(id).some(dagger)) && paragraph(OVERSUBSCRIBED),
     ),
   );

@@ -36,7 +36,7 @@ export function goalsSection(data: Measurements): Blocks {
         return [label, withInterval(estimate, unit), against(must), aim && against(aim)];
       }),
     );
-  const missed = measured.filter(({ estimate, must }) => outcome(estimate, must) === 'missed');
+  const missed = measured.filter(({ estimate, must }) => outcome(estimate, must).endsWith('missed'));
   const unmeasured = all.filter(({ estimate }) => !estimate);
 
   return section(
@@ -44,9 +44,9 @@ export function goalsSection(data: Measurements): Blocks {
     'Skua’s speed goals',
     paragraph(
       'Skua sets itself goals for sab under default options: a level that it must reach, and for some a higher aim. ',
-      `Of ${plural(measured.length, 'must')} measured: ${tally(measured)}. `,
+      `Of ${plural(measured.length, 'goal')} measured: ${tally(measured)}. `,
       '“Likely” means that the interval includes the goal, so only the central value decides.',
-      missed.length > 0 && ' These are missed:',
+      missed.length > 0 && ' The misses come first, then every goal by area.',
     ),
     goalTable(missed),
     areas.map(([area, members]) =>

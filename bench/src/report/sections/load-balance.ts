@@ -20,7 +20,8 @@ export function loadBalanceSection(data: Measurements): Blocks {
     `Load balance at ${SLEEPERS} threads`,
     paragraph(
       `A sleeping thread needs no core, so tasks that sleep show on any machine how a policy spreads an uneven tree over ${SLEEPERS} threads. `,
-      'They show nothing about contention, since the queues are seldom touched.',
+      'They are no stand-in for contention between that many busy cores. ',
+      `“${data.label('bare-sab')}” steals half, from a random victim, and each other row changes one thing.`,
       typeof ideal === 'number' && ` A perfect split would take ${nanoseconds(ideal * 1e6)}.`,
     ),
     figure(

@@ -16,20 +16,6 @@ export function advice(data: Measurements, workload: string): string {
   const ranking = rank(costsOf(best, ({ time }) => time));
   if (!ranking) return ['No backend finished this workload, so there is no advice.', ...warning].join(' ');
 
-  const chosen = best.find(({ cell }) => cell.contender === ranking.choice)!;
-  const setting = `${packageOf(ranking.choice)} on ${plural(chosen.cell.threads, 'thread')}`;
-  const speedUp = ratio(data.sequential(workload)?.time, chosen.time);
-  const speed = speedUp && `${setting} runs at ${withInterval(speedUp)} the speed of sequential code`;
-  const pays = {
-    holds:
-      chosen.cell.threads > 1
-        ? `Parallelism pays: ${speed}.`
-        : `No run on several threads beat one thread, though ${speed}.`,
-    fails: `Parallelism does not pay: ${speed}. Make the tasks larger, or use a pool only to keep the main thread free.`,
-    undecided: `This run cannot tell whether parallelism pays: ${speed}.`,
-    'not measured': 'Sequential code was not timed, so this run cannot tell whether parallelism pays.',
-  }[judge(speedUp, atLeast(1))];
-
   const rivals = ranking.others.map(
     ({ backend, slower }) => `${backend} takes ${withInterval(slower)} as long`,
   );
@@ -37,7 +23,28 @@ export function advice(data: Measurements, workload: string): string {
     ranking.tied.length > 1
       ? `the intervals do not separate ${list(ranking.tied)}, and it is the simplest of them to run`
       : list(rivals) || 'it is the only one that ran';
-  return [pays, `The backend to use is ${packageOf(ranking.choice)}: ${reason}.`, ...warning].join(' ');
+  return [
+    payoff(data, workload, ranking.choice),
+    `The backend to use is ${packageOf(ranking.choice)}: ${reason}.`,
+    ...warning,
+  ].join(' ');
+}
+
+function payoff(data: Measurements, workload: string, backend: string): string {
+  const cells = data.cells(workload, backend);
+  const parallel = fastest(cells.filter(({ cell }) => cell.threads > 1));
+  const speedUp = ratio(data.sequential(workload)?.time, parallel?.time);
+  if (!parallel || !speedUp)
+    return 'To tell whether parallelism pays, time both sequential code and several threads.';
+  const speed = `${packageOf(backend)} on ${parallel.cell.threads} threads runs at ${withInterval(speedUp)} the speed of sequential code`;
+  const verdict = judge(speedUp, atLeast(1));
+  if (verdict === 'undecided') return `This run cannot tell whether parallelism pays: ${speed}.`;
+  if (verdict === 'fails') {
+    return `Parallelism does not pay: ${speed}. Make the tasks larger, or use a pool only to keep the main thread free.`;
+  }
+  return fastest(cells) === parallel
+    ? `Parallelism pays: ${speed}.`
+    : `Parallelism does not pay: ${speed}, but on one thread it is faster still.`;
 }
 
 export function ownWorkloadSections(data: Measurements): Blocks {

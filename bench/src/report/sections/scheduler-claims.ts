@@ -68,7 +68,7 @@ export function schedulerClaims(data: Measurements): ExplainedClaim[] {
         {
           label: 'Thread time idle, with shards',
           estimate: data.at('policy-skewed', 'static-shards', many)?.metric('idleShare'),
-          claimed: atLeast(1 - 1 / MATERIAL),
+          claimed: atLeast(0.1),
           unit: percent,
         },
         {
@@ -269,7 +269,7 @@ export function schedulerClaimsSection(data: Measurements, claims: readonly Expl
           experimentTable(claim.experiments),
           cores < (claim.cores ?? 1) &&
             note(
-              `This effect grows with cores. Testing it fully takes ${claim.cores} or more, and this machine has ${cores}.`,
+              `Machine too small: a full test takes ${claim.cores} cores or more, and this one has ${cores}.`,
             ),
         ),
       ),

@@ -50,7 +50,7 @@ export function verdictSection(data: Measurements, claims: readonly Claim[]): Bl
     table(['Claim', 'Verdict', 'Measured', 'Claimed'], rows),
     decided.some((claim) => claim.decisive && cores < (claim.cores ?? 1)) &&
       paragraph(
-        `“Machine too small” means that the claim is about more than the ${plural(cores, 'core')} here. `,
+        `“Machine too small” means that a full test needs more than the ${plural(cores, 'core')} here. `,
         'Its verdict is about this machine, and a larger one may give another.',
       ),
   );
