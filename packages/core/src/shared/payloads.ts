@@ -166,13 +166,13 @@ export class Payloads {
       case Format.EMPTY:
         return undefined;
       case Format.NUMBER:
-        return this.#doubles[first];
+        return unboxed(this.#doubles[first]!);
       case Format.NUMBERS: {
         // Starting from a non-number keeps V8 from making an array of doubles, whose integers reach the task boxed.
         const args: unknown[] = [undefined];
         const count = this.#words[at + Field.LENGTH]!;
         if (count === 0) return [];
-        for (let i = 0; i < count; i++) args[i] = this.#doubles[first + i];
+        for (let i = 0; i < count; i++) args[i] = unboxed(this.#doubles[first + i]!);
         return args;
       }
       default:
@@ -284,6 +284,12 @@ export class Payloads {
     const size = (format >> TICKETS_SHIFT) * 8 + words[at + Field.LENGTH]!;
     this.#records.lists.free(words[at + Field.BLOCK]!, sizeClassOf(size), words[at + Field.BLOCK_HOME]!);
   }
+}
+
+/** An integer read from doubles can reach a task boxed, and V8 would then compile the task's arithmetic for doubles. */
+function unboxed(value: number): number {
+  const integer = value | 0;
+  return Object.is(integer, value) ? integer : value;
 }
 
 function allocateBuffer(size: number): SharedArrayBuffer {

@@ -160,7 +160,10 @@ export function hold(frame: Frame, boundary: Frame): Frame {
 }
 
 function numbersOf({ count, a, b, c, d, e, f, g, h }: Frame): unknown[] {
-  return count === 1 ? [a] : [a, b, c, d, e, f, g, h].slice(0, count);
+  // The `undefined` keeps V8 from making an array of doubles, whose integers would reach the task boxed.
+  const args: unknown[] = count === 1 ? [undefined] : [undefined, b, c, d, e, f, g, h].slice(0, count);
+  if (count > 0) args[0] = a;
+  return args;
 }
 
 export function isBoundary({ key }: Frame): boolean {
