@@ -7,13 +7,12 @@ const ABIS: Partial<Record<NodeJS.Platform, string[]>> = { linux: ['-gnu', '-mus
 
 /** The path of an addon that loads here: a local build, or else this platform's package. */
 export function locateAddon(): string {
-  const { resolve } = createRequire(import.meta.url);
   const machine = `${process.platform}-${process.arch}`;
   const platforms = (ABIS[process.platform] ?? ['']).map((abi) => machine + abi);
   const failures: unknown[] = [];
   for (const name of platforms.flatMap((platform) => [`#addon/${platform}`, `@skua/native-${platform}`])) {
     try {
-      const path = resolve(name);
+      const path = createRequire(import.meta.url).resolve(name);
       loadAddon(path);
       return path;
     } catch (error) {
@@ -23,7 +22,8 @@ export function locateAddon(): string {
   throw skuaError(
     'ERR_SKUA_NATIVE_MISSING',
     `@skua/native has no addon that loads on ${machine}. Install Rust (https://rustup.rs), then build or ` +
-      'install Skua again. Or import @skua/sab, which has the same interface and needs no addon.',
+      'install Skua again; in a bundle, mark it external. Or import @skua/sab, which has the same ' +
+      'interface and needs no addon.',
     { cause: new AggregateError(failures) },
   );
 }
