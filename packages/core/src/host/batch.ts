@@ -1,9 +1,11 @@
 import { nameTask, recordLimitError } from '../errors.js';
+import { Fifo } from '../shared/fifo.js';
 import { Field } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
 import { Flag, Kind, Queue } from '../shared/records.js';
-import { type Encoded, encodeArguments } from '../values/codec.js';
+import { encodeArguments } from '../values/codec.js';
 import { sharesMemory } from './arguments.js';
+import { type Items, lasting } from './batch-items.js';
 import { Call, type TaskRef } from './call.js';
 import type { Engine, Job } from './engine.js';
 import type { MapOptions } from './options.js';
@@ -29,6 +31,8 @@ export class Batch implements Job {
   readonly #options: MapOptions;
   readonly #listener: BatchListener;
   readonly #unsettled = new Set<Call>();
+  /** Items for which the queue had no room. */
+  #unsent = new Fifo<{ start: number; items: Items }>();
   readonly #constant: number;
   readonly #shared: boolean;
   /** Itself until `close`, and each call that still has a record. */
@@ -61,7 +65,7 @@ export class Batch implements Job {
 
   /** No call is unsettled. After a failure, that means that nothing is left to write to shared memory. */
   get isQuiet(): boolean {
-    return this.#unsettled.size === 0;
+    return this.#unsettled.size + this.#unsent.size === 0;
   }
 
   /** A timeout is per item, so then each item needs a call of its own. */
@@ -69,7 +73,30 @@ export class Batch implements Job {
     return (this.#options.timeout ?? Infinity) === Infinity ? MAX_CHUNK : 1;
   }
 
-  submit(start: number, items: Encoded): void {
+  /** Makes a call for the items from `start` on, now or once the queue has room. */
+  submit(start: number, items: Items): void {
+    if (this.failure !== undefined) return;
+    if (this.#unsent.size === 0 && this.#engine.dispatcher.hasRoom()) {
+      this.#send(start, items);
+    } else {
+      this.#unsent.push({ start, items: lasting(items) });
+      this.#engine.whenRoom(this.#sendUnsent);
+    }
+  }
+
+  readonly #sendUnsent = (): void => {
+    try {
+      while (this.#unsent.size > 0 && this.#engine.dispatcher.hasRoom()) {
+        const { start, items } = this.#unsent.shift()!;
+        this.#send(start, items);
+      }
+      if (this.#unsent.size > 0) this.#engine.whenRoom(this.#sendUnsent);
+    } catch (error) {
+      this.abort(error);
+    }
+  };
+
+  #send(start: number, items: Items): void {
     const { dispatcher, region, crew } = this.#engine;
     const settled = () => {
       this.#unsettled.delete(call);
@@ -89,7 +116,7 @@ export class Batch implements Job {
     };
     dispatcher.open(call, Flag.MAP, this.#options);
     try {
-      region.payloads.writeLent(call.record, items);
+      region.payloads.writeLent(call.record, items, items.moved);
     } catch (error) {
       throw dispatcher.abandon(call, error);
     }
@@ -110,6 +137,7 @@ export class Batch implements Job {
   stop(reason: unknown): void {
     if (this.failure !== undefined) return;
     this.failure = { reason };
+    this.#unsent = new Fifo();
     for (const call of [...this.#unsettled].reverse()) this.#engine.dispatcher.cancel(call, reason);
     this.#listener.changed();
   }

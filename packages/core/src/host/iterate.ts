@@ -4,7 +4,7 @@ import { Flag, holderOf, Kind, OFFSET_SHIFT, Status, statusOf } from '../shared/
 import { Call, type TaskRef } from './call.js';
 import type { Engine } from './engine.js';
 import type { IterateOptions } from './options.js';
-import { Outlet } from './outlet.js';
+import { Outlet, type Supplier } from './outlet.js';
 
 const DEFAULT_WINDOW = 16;
 
@@ -34,7 +34,6 @@ export function iterate(
     setDormant(false);
     if (failure === undefined || onSettled !== undefined) dispatcher.completed++;
     else dispatcher.failed++;
-    if (options.signal?.aborted) outlet.discard();
     outlet.end(failure);
     onSettled?.();
   }
@@ -44,7 +43,7 @@ export function iterate(
     () => end(undefined),
     (reason) => end({ reason }),
   );
-  const outlet = new Outlet({
+  const supplier: Supplier = {
     consumed() {
       if (++owed < window / 2 || call.settled) return;
       const state = region.records.state(call.record);
@@ -67,7 +66,8 @@ export function iterate(
         );
       });
     },
-  });
+  };
+  const outlet = new Outlet(supplier, options.signal);
   call.listener = {
     item(_, value) {
       credit--;

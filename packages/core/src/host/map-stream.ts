@@ -1,9 +1,11 @@
+import { AsyncResource } from 'node:async_hooks';
+import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers';
 import { nameTask, skuaError } from '../errors.js';
 import { now, TIME_SLICE } from '../shared/clock.js';
-import { Fifo } from '../shared/fifo.js';
-import { type Encoded, ListEncoder } from '../values/codec.js';
+import { ListEncoder } from '../values/codec.js';
 import { Batch, type BatchListener } from './batch.js';
+import { takeMarked } from './batch-items.js';
 import type { TaskRef } from './call.js';
 import type { Engine } from './engine.js';
 import { type MapStreamOptions, show } from './options.js';
@@ -20,21 +22,20 @@ export function mapStream(engine: Engine, task: TaskRef, source: Source, options
 }
 
 class MapStream implements BatchListener, Supplier {
-  readonly outlet: Outlet = new Outlet(this);
-  readonly #engine: Engine;
+  readonly outlet: Outlet;
+  /** The source runs in the caller's asynchronous context, whatever makes room for its next item. */
+  readonly #context = new AsyncResource('skua.mapStream');
+  readonly #iterable: Source;
   readonly #batch: Batch;
   readonly #source: Iterator<unknown> | AsyncIterator<unknown>;
   readonly #isAsync: boolean;
   readonly #window: number;
   readonly #ordered: boolean;
-  readonly #signal: AbortSignal | undefined;
   readonly #maxChunk: number;
   /** Items go in ones until they have proved quick, since a result can wait for the item after it. */
   #chunk = 1;
   #lastResultsAt = 0;
   readonly #filling = new ListEncoder();
-  /** Calls for which the queue had no room. */
-  readonly #unsent = new Fifo<{ start: number; items: Encoded }>();
   /** Results that are ahead of their turn, by first index. */
   readonly #early = new Map<number, unknown[]>();
   #pulled = 0;
@@ -53,7 +54,8 @@ class MapStream implements BatchListener, Supplier {
       const message = `mapStream of task '${task.name}' needs an iterable or async iterable, not ${show(source)}.`;
       throw skuaError('ERR_SKUA_INVALID_ARGUMENT', message);
     }
-    this.#engine = engine;
+    this.outlet = new Outlet(this, options.signal);
+    this.#iterable = source;
     this.#isAsync = iterable?.[Symbol.asyncIterator] !== undefined;
     this.#source = Reflect.apply(open, source, []);
     try {
@@ -64,7 +66,6 @@ class MapStream implements BatchListener, Supplier {
     }
     this.#window = options.window ?? DEFAULT_WINDOW;
     this.#ordered = options.ordered ?? true;
-    this.#signal = options.signal;
     const share = Math.floor(this.#window / (CALLS_PER_SLOT * engine.slots));
     this.#maxChunk = Math.max(1, Math.min(this.#batch.maxChunk, share));
     queueMicrotask(() => this.#pull());
@@ -72,7 +73,9 @@ class MapStream implements BatchListener, Supplier {
 
   consumed(): void {
     this.#consumed++;
-    if (this.#pulled - this.#consumed + this.#chunk <= this.#window) this.#pull();
+    if (this.#sourceState === 'ready' && this.#pulled - this.#consumed + this.#chunk <= this.#window) {
+      this.#context.runInAsyncScope(this.#pull, this);
+    }
   }
 
   stop(): Promise<unknown> {
@@ -106,10 +109,8 @@ class MapStream implements BatchListener, Supplier {
     const { failure } = batch;
     const complete = this.#sourceState === 'over' && this.#delivered === this.#pulled;
     if (this.#finished !== undefined || !batch.isQuiet || !(complete || failure !== undefined)) return;
-    this.#finished = this.#closeSource().then(() => {
-      if (this.#signal?.aborted && failure !== undefined) this.outlet.discard();
-      this.outlet.end(failure);
-    });
+    const closing = this.#context.runInAsyncScope(this.#closeSource, this);
+    this.#finished = closing.then(() => this.outlet.end(failure));
     batch.close();
     this.#onFinished?.(this.#finished);
   }
@@ -136,8 +137,11 @@ class MapStream implements BatchListener, Supplier {
   }
 
   readonly #onStep = (step: IteratorResult<unknown>): void => {
-    if (this.#sourceState === 'over') return;
-    this.#accept(step);
+    try {
+      this.#accept(step);
+    } catch (error) {
+      this.#onSourceError(error);
+    }
     this.#pull();
   };
 
@@ -147,13 +151,20 @@ class MapStream implements BatchListener, Supplier {
   };
 
   #accept({ done, value }: IteratorResult<unknown>): void {
+    if (this.#sourceState === 'over') return;
     this.#sourceState = done ? 'over' : 'ready';
     if (done) {
       this.changed();
       return;
     }
     try {
-      this.#filling.add(value);
+      const marked = takeMarked(value);
+      if (marked === undefined) {
+        this.#filling.add(value);
+      } else {
+        this.#flush();
+        this.#batch.submit(this.#pulled, marked);
+      }
     } catch (error) {
       this.#batch.abort(nameTask(error, this.#batch.name, 'arguments'));
       return;
@@ -166,30 +177,18 @@ class MapStream implements BatchListener, Supplier {
     this.#flushScheduled = true;
     setImmediate(() => {
       this.#flushScheduled = false;
-      if (this.#filling.length > 0) this.#flush();
+      this.#flush();
     });
   }
 
   #flush(): void {
-    this.#unsent.push({ start: this.#pulled - this.#filling.length, items: this.#filling.finish() });
-    this.#send();
-  }
-
-  readonly #send = (): void => {
-    const batch = this.#batch;
+    const { length } = this.#filling;
     try {
-      while (this.#unsent.size > 0 && batch.failure === undefined) {
-        if (!this.#engine.dispatcher.hasRoom()) {
-          this.#engine.whenRoom(this.#send);
-          return;
-        }
-        const { start, items } = this.#unsent.shift()!;
-        batch.submit(start, items);
-      }
+      if (length > 0) this.#batch.submit(this.#pulled - length, this.#filling.finish());
     } catch (error) {
-      batch.abort(error);
+      this.#batch.abort(error);
     }
-  };
+  }
 
   /** A source that is in the middle of `next` may never answer, so then its closing is not waited for. */
   async #closeSource(): Promise<void> {
@@ -198,7 +197,16 @@ class MapStream implements BatchListener, Supplier {
     if (state === 'over') return;
     // As in a `for await` that is left by an error, a failure to close does not replace the first one.
     const closing = (async () => this.#source.return?.())().catch(() => {});
-    if (state === 'ready') await closing;
-    else await Promise.race([closing, new Promise((resolve) => setImmediate(resolve))]);
+    if (state === 'ready') return void (await closing);
+    interrupt(this.#iterable);
+    await Promise.race([closing, new Promise((resolve) => setImmediate(resolve))]);
   }
+}
+
+/**
+ * A stream's iterator takes `return` only after its next chunk, so a silent stream would stay open. A server's
+ * request is left to that, since destroying it would take the response with it.
+ */
+function interrupt(source: Source): void {
+  if (source instanceof Readable && !Reflect.get(source, 'method')) source.destroy();
 }

@@ -1,8 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
 import { nameTask } from '../errors.js';
-import { copyEach } from '../parallel/map.js';
 import { encodeEach } from '../values/codec.js';
 import { Batch } from './batch.js';
+import { type Items, takeMarked } from './batch-items.js';
 import type { TaskRef } from './call.js';
 import type { Engine } from './engine.js';
 import type { MapOptions } from './options.js';
@@ -13,16 +13,14 @@ const CALLS_PER_SLOT = 8;
 export function map(
   engine: Engine,
   task: TaskRef,
-  given: ArrayLike<unknown>,
+  items: ArrayLike<unknown>,
   options: MapOptions,
 ): Promise<unknown[]> {
   return new Promise((resolve, reject) => {
-    const total = given.length;
+    const total = items.length;
     const results = new Array<unknown>(total);
     const onProgress = options.onProgress && AsyncResource.bind(options.onProgress);
-    let items = given;
-    /** The index of `items[0]`, and of the first item that has not been submitted. */
-    let first = 0;
+    /** The first item that has not been submitted. */
     let next = 0;
     let done = 0;
 
@@ -36,39 +34,32 @@ export function map(
           batch.abort(error);
         }
       },
-      changed() {
-        if (!batch.isQuiet || (next < total && batch.failure === undefined)) return;
-        batch.close();
-        if (batch.failure === undefined) resolve(results);
-        else reject(batch.failure.reason);
-      },
+      changed: settleIfDone,
     });
+
+    function settleIfDone(): void {
+      if (!batch.isQuiet || (next < total && batch.failure === undefined)) return;
+      batch.close();
+      if (batch.failure === undefined) resolve(results);
+      else reject(batch.failure.reason);
+    }
+
     const size = Math.max(1, Math.min(batch.maxChunk, Math.floor(total / (CALLS_PER_SLOT * engine.slots))));
 
-    function submitWhatFits(): void {
-      try {
-        while (next < total && batch.failure === undefined && engine.dispatcher.hasRoom()) {
-          const start = next;
-          next = Math.min(start + size, total);
-          batch.submit(start, encodeEach(items, start - first, next - first));
-        }
-        if (next === total || batch.failure !== undefined) return;
-        if (items === given) {
-          // The rest must wait, but are copied now, as all arguments are.
-          items = copyEach(given, next, total);
-          first = next;
-        }
-        engine.whenRoom(submitWhatFits);
-      } catch (error) {
-        batch.abort(nameTask(error, task.name, 'arguments'));
+    try {
+      while (next < total && batch.failure === undefined) {
+        const start = next;
+        const limit = Math.min(start + size, total);
+        let marked: Items | undefined;
+        let end = start;
+        while (end < limit && (marked = takeMarked(items[end])) === undefined) end++;
+        if (end > start) batch.submit(start, encodeEach(items, start, end));
+        if (marked !== undefined) batch.submit(end++, marked);
+        next = end;
       }
+    } catch (error) {
+      batch.abort(nameTask(error, task.name, 'arguments'));
     }
-
-    if (total > 0) {
-      submitWhatFits();
-    } else {
-      batch.close();
-      resolve(results);
-    }
+    settleIfDone();
   });
 }

@@ -17,13 +17,16 @@ interface Waiter {
 /** The async iterator that `mapStream` and `iterate` return. Values come before the error that follows them. */
 export class Outlet implements AsyncIterableIterator<unknown> {
   readonly #supplier: Supplier;
+  readonly #signal: AbortSignal | undefined;
   #values = new Fifo<unknown>();
   readonly #waiters = new Fifo<Waiter>();
   #ended = false;
   #failure: { readonly reason: unknown } | undefined;
 
-  constructor(supplier: Supplier) {
+  /** The supplier stops by itself when `signal` aborts. The outlet only drops the values that are left. */
+  constructor(supplier: Supplier, signal?: AbortSignal) {
     this.#supplier = supplier;
+    this.#signal = signal;
   }
 
   /** An iterator whose first `next` rejects. */
@@ -38,6 +41,10 @@ export class Outlet implements AsyncIterableIterator<unknown> {
   }
 
   next(): Promise<IteratorResult<unknown>> {
+    if (this.#values.size > 0 && this.#signal?.aborted) {
+      this.#values = new Fifo();
+      this.#failure ??= { reason: this.#signal.reason };
+    }
     if (this.#values.size > 0) {
       const value = this.#values.shift();
       this.#supplier.consumed();
@@ -50,9 +57,9 @@ export class Outlet implements AsyncIterableIterator<unknown> {
   }
 
   async return(): Promise<IteratorResult<unknown>> {
-    this.discard();
-    this.end(undefined);
+    this.#values = new Fifo();
     this.#failure = undefined;
+    this.end(undefined);
     await this.#supplier.stop();
     return DONE;
   }
@@ -68,15 +75,10 @@ export class Outlet implements AsyncIterableIterator<unknown> {
     }
   }
 
-  /** Drops the values that have not been taken. */
-  discard(): void {
-    this.#values = new Fifo();
-  }
-
   end(failure: { readonly reason: unknown } | undefined): void {
     if (this.#ended) return;
     this.#ended = true;
-    this.#failure = failure;
+    this.#failure ??= failure;
     this.#release();
   }
 
