@@ -85,7 +85,7 @@ async function start(path: string | undefined, flags: Flags): Promise<void> {
   if (earlier) checkSameMachine(earlier, describeEnvironment({}));
   // A user's workload has few cells, and its advice needs tight intervals.
   const preset = PROFILES[flags.profile ?? earlier?.profile ?? (path === undefined ? 'quick' : 'full')];
-  const profile = { ...preset, processes: flags.processes ?? preset.processes };
+  const profile = flags.processes ? { name: preset.name, processes: flags.processes } : preset;
   const suite = await plan(path, flags, profile);
 
   const out = flags.out ?? OUT;

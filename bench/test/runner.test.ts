@@ -61,6 +61,12 @@ describe('the runner', () => {
     expect(cells.map(({ runs }) => runs.length)).toEqual([3, 3]);
   });
 
+  test('stops after two rounds when a third would pass the budget', async () => {
+    const profile = { name: 'quick', processes: 3, budgetSeconds: 0 };
+    const { cells, complete } = await run([job('a', 'print({ answer: 7 })', ['first'])], { profile });
+    expect([cells[0].runs.length, complete]).toEqual([2, true]);
+  });
+
   test('fails a cell that misses the known answer', async () => {
     const results = await run([job('a', `print({ answer: id === 'first' ? 7 : 8 })`)], { answer: '7' });
     expect(outcomes(results)).toEqual(['first a ok', 'second a wrong answer 8: the known one is 7']);

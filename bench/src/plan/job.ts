@@ -6,6 +6,8 @@ export interface Profile {
   readonly name: Results['profile'];
   /** How many fresh processes time each cell. */
   readonly processes: number;
+  /** On a slow or busy machine, no round after the second starts if it would end later than this. */
+  readonly budgetSeconds?: number;
 }
 
 export interface PlannedCell {

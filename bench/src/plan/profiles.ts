@@ -3,7 +3,7 @@ import type { Profile } from './job.js';
 export const PROFILES = {
   /** Every cell once: shows that all of them work, and gives no intervals. */
   smoke: { name: 'smoke', processes: 1 },
-  quick: { name: 'quick', processes: 3 },
+  quick: { name: 'quick', processes: 3, budgetSeconds: 330 },
   full: { name: 'full', processes: 10 },
 } satisfies Record<string, Profile>;
 

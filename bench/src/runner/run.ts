@@ -6,6 +6,9 @@ import { type Environment, RESULTS_VERSION, type Results } from '../results/sche
 import { Ledger } from './ledger.js';
 import { type Limits, runProcess } from './process.js';
 
+/** An interval needs two processes. */
+const LEAST_ROUNDS = 2;
+
 export interface RunOptions extends Limits {
   readonly profile: Profile;
   /** Called after each job. `soFar` gives the results up to now. */
@@ -24,7 +27,9 @@ export function describeEnvironment(versions: Suite['versions']): Environment {
 }
 
 export async function runSuite(suite: Suite, options: RunOptions): Promise<Results> {
+  const { budgetSeconds = Infinity } = options.profile;
   const started = new Date();
+  const seconds = () => (Date.now() - started.getTime()) / 1000;
   const environment = describeEnvironment(suite.versions);
   const ledger = new Ledger(suite, environment.cores);
   const results = (complete: boolean): Results => {
@@ -33,7 +38,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Resul
       version: RESULTS_VERSION,
       profile: options.profile.name,
       startedAt: started.toISOString(),
-      seconds: Math.round((Date.now() - started.getTime()) / 1000),
+      seconds: Math.round(seconds()),
       complete,
       environment,
       workloads: suite.workloads.filter(({ id }) => cells.some((cell) => cell.workload === id)),
@@ -43,6 +48,7 @@ export async function runSuite(suite: Suite, options: RunOptions): Promise<Resul
     };
   };
   for (let round = 0; round < options.profile.processes; round++) {
+    if (round >= LEAST_ROUNDS && (seconds() * (round + 1)) / round > budgetSeconds) break;
     for (const job of shuffle(suite.jobs.filter((job) => round < processesFor(job, options.profile)))) {
       await runJob(job, ledger, options);
       if (options.signal.aborted) return results(false);

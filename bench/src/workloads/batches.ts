@@ -3,7 +3,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { checksum, mix, roundsFor, total } from '../kernels/arithmetic.js';
 import { BACKENDS } from '../plan/contenders.js';
 import { type Chore, doChores } from '../tasks/calls.js';
-import { type Definition, on, trial, withBusyMain } from './definition.js';
+import { type Definition, FEW_PROCESSES, on, trial, withBusyMain } from './definition.js';
 import { burst } from './echo.js';
 import { chunks } from './flat-split.js';
 
@@ -60,7 +60,7 @@ function streamed(id: string, records: number, inThorough: boolean): Definition 
     unit: 'record',
     answer: String(records),
     alone: true,
-    mostProcesses: () => 3,
+    mostProcesses: () => FEW_PROCESSES,
     lineup: ({ most, thorough }) => (thorough === inThorough ? on(most, 'sab') : []),
     busyThreads: withBusyMain,
     async pooled(stage) {

@@ -31,6 +31,8 @@ export interface Definition extends Omit<Workload, 'group' | 'params'> {
   pooled(stage: Stage): Promise<Trial>;
 }
 
+export const FEW_PROCESSES = 3;
+
 export function on(threads: number | readonly number[], ...contenders: readonly string[]): Entry[] {
   return contenders.flatMap((contender) => [threads].flat().map((count): Entry => [contender, count]));
 }

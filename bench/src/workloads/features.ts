@@ -2,7 +2,7 @@ import { total } from '../kernels/arithmetic.js';
 import type { Trial } from '../measure/measure.js';
 import { BACKENDS } from '../plan/contenders.js';
 import { asCaller, type SkuaPool } from '../pools/skua.js';
-import { type Definition, on, trial, withBusyMain } from './definition.js';
+import { type Definition, FEW_PROCESSES, on, trial, withBusyMain } from './definition.js';
 import { burst } from './echo.js';
 import type { Feature } from './feature-kinds.js';
 import { FEATURES } from './feature-list.js';
@@ -26,7 +26,8 @@ function timeFeature(name: string, feature: Feature, scale: 'small' | 'large'): 
       if (feature.piscina) return on(most, ...(thorough ? BACKENDS : ['sab']), 'piscina');
       return thorough ? on(most, ...BACKENDS) : [];
     },
-    mostProcesses: (contender) => (contender === 'native' || contender === 'mutex' ? 3 : undefined),
+    mostProcesses: (contender) =>
+      contender === 'native' || contender === 'mutex' ? FEW_PROCESSES : undefined,
     busyThreads: feature.inTask ? undefined : withBusyMain,
     async pooled(stage) {
       if (stage.isPeer) {

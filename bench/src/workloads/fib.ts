@@ -43,7 +43,7 @@ export const workloads: Definition[] = [
     ops: 1_346_268,
     unit: 'fork',
     answer: '1860498',
-    lineup: () => on(1, ...BACKENDS),
+    lineup: ({ thorough }) => on(1, ...(thorough ? BACKENDS : ['sab'])),
     sequential: () => ({ run: () => plain.lucas(30, 2, 1) }),
     async pooled(stage) {
       const pool = await stage.skua();

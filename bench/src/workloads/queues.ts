@@ -45,10 +45,7 @@ export const workloads: Definition[] = [
     title: 'The global queue',
     description: 'Every thread pushes an id on the injector and takes one, again and again.',
     unit: 'pair',
-    lineup: ({ sweep, most }) => [
-      ...on([...sweep, CROWD], ...BARE_BACKENDS),
-      ...on([most, CROWD], ...TUNINGS),
-    ],
+    lineup: ({ sweep, most }) => [...on([...sweep, CROWD], ...BARE_BACKENDS), ...on(most, ...TUNINGS)],
   }),
   operation('probe', {
     title: 'Looking at an empty queue',

@@ -2,7 +2,7 @@ import * as plain from '../kernels/recursion.js';
 import { childRanges, LEAVES, skewed } from '../kernels/skewed.js';
 import { TREE, uts, utsChildren, utsRoot } from '../kernels/uts.js';
 import { BACKENDS, EAGER_BACKENDS } from '../plan/contenders.js';
-import { type Definition, on, type Scope, trial } from './definition.js';
+import { type Definition, FEW_PROCESSES, on, type Scope, trial } from './definition.js';
 import { callBatches, chunks, descend, UNEVEN_CALLS_PER_WORKER } from './flat-split.js';
 
 const everyone = ({ sweep, most, peers }: Scope) => [
@@ -103,6 +103,7 @@ function search(
     ops: nodes,
     unit: 'node',
     answer: String(nodes),
+    mostProcesses: (contender) => (EAGER_BACKENDS.includes(contender) ? FEW_PROCESSES : undefined),
     lineup,
     sequential: () => timed((tree) => uts(...utsRoot(tree))),
     async pooled(stage) {
@@ -120,7 +121,10 @@ function search(
   };
 }
 
-const searchers = ({ sweep, most }: Scope) => [...on(sweep, 'sab'), ...on(most, 'native', 'mutex')];
+const searchers = ({ sweep, most, thorough }: Scope) => [
+  ...on(sweep, 'sab'),
+  ...(thorough ? on(most, 'native', 'mutex') : []),
+];
 
 const skynet: Definition = {
   id: 'skynet',
