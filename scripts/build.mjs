@@ -1,25 +1,18 @@
 // Builds the package in the working directory: ESM, CommonJS and declarations for each entry of its `exports`.
 //
-// A package's `src/worker.ts` is what its workers load. It is embedded as the `data:` URL `WORKER_URL`, so
-// starting a worker needs no file of Skua's and survives any bundler.
-//
 // Rolldown keeps top-level `const`, which V8 compiles into the hot paths. Turning it into `var` slows forks.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { rolldown } from 'rolldown';
 import { emit, entriesOf } from './dist.mjs';
+import { embedWorker } from './embed-worker.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const define = { SKUA_VERSION: JSON.stringify(manifest.version) };
 const common = { platform: 'node', transform: { target: 'node20', define } };
 
-if (existsSync('src/worker.ts')) {
-  const worker = await rolldown({ ...common, input: 'src/worker.ts' });
-  const { output } = await worker.generate({ comments: false });
-  const source = `${output[0].code}//# sourceURL=${manifest.name}/worker.js`;
-  define.WORKER_URL = JSON.stringify(`data:text/javascript;base64,${Buffer.from(source).toString('base64')}`);
-}
+if (existsSync('src/worker.ts')) Object.assign(define, await embedWorker(manifest.name, common));
 
 const library = await rolldown({
   ...common,

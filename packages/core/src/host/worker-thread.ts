@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'node:timers';
 import { MessageChannel, type MessagePort, setEnvironmentData, Worker } from 'node:worker_threads';
 import { skuaError } from '../errors.js';
 import { threadOf } from '../shared/layout.js';
@@ -9,12 +10,13 @@ import {
   type WorkerSetup,
 } from '../shared/messages.js';
 import { drainPort } from '../shared/ports.js';
+import { BOOTSTRAP_URL, CODE_KEY, WORKER_CODE } from './bootstrap.js';
 import type { PoolOptions } from './options.js';
-
-declare const WORKER_URL: string;
 
 /** Room for about 170,000 nested forks. A stack takes memory only as it is used. */
 const STACK_SIZE_MB = 64;
+/** How long a loading worker has to exit by itself. One that takes longer is stuck in the module's own code. */
+const LOADING_GRACE_MS = 5000;
 
 export interface WorkerEvents {
   loaded(worker: WorkerThread, tasks: TaskInfo[]): void;
@@ -35,6 +37,7 @@ export class WorkerThread {
   readonly #control: MessagePort;
   #activeAtStart = 0;
   #active = 0;
+  #termination: NodeJS.Timeout | undefined;
 
   constructor(setup: WorkerSetup, options: PoolOptions, events: WorkerEvents) {
     this.tag = setup.tag;
@@ -53,6 +56,7 @@ export class WorkerThread {
     this.#worker.on('exit', (code) => {
       drainPort(port1, receive);
       port1.close();
+      clearTimeout(this.#termination);
       events.exited(this, code);
       this.state = 'dead';
     });
@@ -88,15 +92,22 @@ export class WorkerThread {
   kill(): void {
     void this.activeTime;
     this.killed = true;
-    void this.#worker.terminate();
+    if (this.state !== 'loading') {
+      void this.#worker.terminate();
+      return;
+    }
+    // Terminating a thread inside Node's module loader can crash the process.
+    this.#control.postMessage({ type: 'exit' } satisfies ToWorker);
+    this.#termination ??= setTimeout(() => void this.#worker.terminate(), LOADING_GRACE_MS);
   }
 }
 
 /** The setup goes in the environment data, which leaves `workerData` to the user. */
 function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits }: PoolOptions): Worker {
   setEnvironmentData(SETUP_KEY, setup);
+  setEnvironmentData(CODE_KEY, WORKER_CODE);
   try {
-    return new Worker(new URL(WORKER_URL), {
+    return new Worker(new URL(BOOTSTRAP_URL), {
       name: `skua ${threadOf(setup.tag)}`,
       workerData,
       env,
@@ -107,6 +118,6 @@ function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits 
     const message = `Node refused the workerData, env, execArgv or resourceLimits: ${(cause as Error).message}`;
     throw skuaError('ERR_SKUA_INVALID_OPTION', message, { cause });
   } finally {
-    setEnvironmentData(SETUP_KEY, undefined as never);
+    for (const key of [SETUP_KEY, CODE_KEY]) setEnvironmentData(key, undefined as never);
   }
 }

@@ -18,7 +18,7 @@ export async function explain(error: unknown, moduleUrl: string): Promise<unknow
     return needsLoader(message);
   }
   if (message.includes(' imported from data:')) {
-    // The importer is the worker's own URL, which is as long as its code.
+    // The importer is the worker's own long URL, which means nothing to the user.
     const advise = (text = '') =>
       text.replace(
         / imported from data:\S+/,

@@ -1,0 +1,40 @@
+// Turns a package's `src/worker.ts` into text that the package carries. So starting a worker needs no file
+// of Skua's, and survives any bundler. Base64 keeps tools that scan or rewrite source away from it.
+import { rolldown } from 'rolldown';
+import { parseAst } from 'rolldown/parseAst';
+import { Visitor } from 'rolldown/utils';
+
+const base64 = (text) => Buffer.from(text).toString('base64');
+
+/** The constants to define: a backend uses `WORKER_URL`, and core uses `WORKER_FUNCTION`. */
+export async function embedWorker(name, options) {
+  const bundle = await rolldown({ ...options, input: 'src/worker.ts' });
+  const [{ code }] = (await bundle.generate({ comments: false })).output;
+  const label = `//# sourceURL=${name}/worker.js`;
+  return {
+    WORKER_URL: JSON.stringify(`data:text/javascript;base64,${base64(code + label)}`),
+    WORKER_FUNCTION: JSON.stringify(base64(asFunction(code) + label)),
+  };
+}
+
+/** A module that imports only from Node, as the function that core's `host/bootstrap.ts` calls. */
+function asFunction(code) {
+  const edits = [];
+  new Visitor({
+    ImportDeclaration({ start, end, specifiers, source }) {
+      const names = specifiers.map(({ imported, local }) => `${imported.name}: ${local.name}`);
+      edits.push([start, end, `const { ${names.join(', ')} } = $require(${source.raw});`]);
+    },
+    ExportNamedDeclaration({ start, end }) {
+      edits.push([start, end, '']);
+    },
+    ImportExpression({ start }) {
+      edits.push([start, start, '$']);
+    },
+  }).visit(parseAst(code));
+  const body = edits.reduceRight(
+    (text, [start, end, next]) => text.slice(0, start) + next + text.slice(end),
+    code,
+  );
+  return `(async function ($require, $import) { 'use strict'; ${body}})\n`;
+}
