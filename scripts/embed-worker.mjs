@@ -13,7 +13,7 @@ export async function embedWorker(name, options) {
   const label = `//# sourceURL=${name}/worker.js`;
   return {
     WORKER_URL: JSON.stringify(`data:text/javascript;base64,${base64(code + label)}`),
-    WORKER_FUNCTION: JSON.stringify(base64(asFunction(code) + label)),
+    WORKER_FUNCTION: JSON.stringify(base64(asFunction(code))),
   };
 }
 

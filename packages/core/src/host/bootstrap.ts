@@ -14,7 +14,7 @@ const require = createRequire(process.execPath);
 const { getEnvironmentData, setEnvironmentData } = require('node:worker_threads');
 const code = require('node:buffer').Buffer.from(getEnvironmentData('${CODE_KEY}'), 'base64').toString();
 setEnvironmentData('${CODE_KEY}', undefined);
-await require('node:vm').runInThisContext(code)(require, (url) => import(url));
+await require('node:vm').runInThisContext(code, '@skua/core/worker.js')(require, (url) => import(url));
 //# sourceURL=@skua/core/bootstrap.js`;
 
 export const BOOTSTRAP_URL = `data:text/javascript;base64,${btoa(source)}`;
