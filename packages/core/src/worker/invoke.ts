@@ -5,6 +5,7 @@ import { runSection } from '../task/sections.js';
 import { refusePromise } from '../task/settle.js';
 import { tasks } from './registry.js';
 import { asyncContext, type Task } from './task.js';
+import { turns } from './turns.js';
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {
   return typeof value === 'object' && typeof (value as PromiseLike<unknown> | null)?.then === 'function';
@@ -41,11 +42,11 @@ function deliver(task: Task, result: unknown): void {
 function awaitResult(task: Task, result: PromiseLike<unknown>): void {
   task.awaiting = true;
   task.suspend();
+  if (task.spawns > 0 && tasks[task.id]!.isAsync) turns.mayHaveThrown = true;
   Promise.resolve(result).then(
     (value) => {
-      if (task.returned) return;
       try {
-        task.setResult(value);
+        if (!task.returned) task.setResult(value);
       } catch (error) {
         task.fail(error);
       }

@@ -49,7 +49,7 @@ function turn(): void {
       leave(time, continueAfterEvents);
       return;
     }
-    if (turns.microtasks && (batch >= SPAWN_BATCH || !hasUnstarted())) {
+    if (turns.microtasks && (batch >= SPAWN_BATCH || turns.mayHaveThrown || !hasUnstarted())) {
       leave(time, continueAfterMicrotasks);
       return;
     }

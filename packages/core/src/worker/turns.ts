@@ -9,6 +9,8 @@ export const turns = {
   active: true,
   /** A task's promise callbacks may be waiting. They should not wait behind unrelated work. */
   microtasks: false,
+  /** A task that has just spawned may have thrown too, which only a microtask will show. Its spawns wait. */
+  mayHaveThrown: false,
   /** When the event loop is next due a turn. */
   yieldAt: 0,
 };
@@ -19,7 +21,7 @@ const settled = Promise.resolve();
 const { nextTick } = process;
 
 function runLoop(): void {
-  turns.microtasks = false;
+  turns.microtasks = turns.mayHaveThrown = false;
   neutral.runInAsyncScope(turns.loop);
 }
 
