@@ -2,12 +2,9 @@ import type { Backend, QueueShape, WorkerQueues } from '@skua/core/backend';
 import * as mutex from '@skua/mutex/queues';
 import * as sab from '@skua/sab/queues';
 import { onTestFinished } from 'vitest';
+import { addonMissing } from '../support/addon.js';
 
-/** Undefined only where the addon was not built. CI must have it. */
-export const native = await import('@skua/native/queues').catch((error) => {
-  if (error.code !== 'ERR_SKUA_NATIVE_MISSING' || process.env.CI) throw error;
-  console.warn(`Skipping the native backend. ${error.message}`);
-});
+export const native = addonMissing ? undefined : await import('@skua/native/queues');
 
 /** Every implementation of `Backend`. Add a new one here. */
 export const subjects: [string, Backend][] = [

@@ -1,12 +1,12 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, test } from 'vitest';
-import { checkout, execute } from './npm.js';
+import { addonMissing } from '../support/addon.js';
+import { execute } from './npm.js';
 import { type Project, project } from './project.js';
 import { cjsMain, cjsTasks, esmMain, esmTasks, PARALLEL } from './sources.js';
 
 const { root, scoped } = inject('installs');
-const hasAddon = readdirSync(join(checkout, 'packages/native/dist')).some((name) => name.endsWith('.node'));
 
 /** Gives a project its own copy of `skua`, less the files that `keep` turns down. */
 function withOwnCopy(app: Project, keep = (_path: string) => true) {
@@ -33,7 +33,7 @@ describe.concurrent.each([
   ['@skua/native', 'native'],
 ])('%s', (from, backend) => {
   test(`is the ${backend} backend, imported or required`, async ({ skip }) => {
-    skip(backend === 'native' && !hasAddon, 'the native addon was not built, which needs Rust');
+    skip(backend === 'native' && addonMissing !== undefined, addonMissing);
     const call = 'pool.tasks.meet().then((how) => [pool.backend, how].join())';
     const files = {
       'main.js': esmMain('tasks.js', { from, call }),

@@ -1,7 +1,7 @@
 import * as mutex from '@skua/mutex';
-import * as native from '@skua/native';
 import * as sab from '@skua/sab';
 import { afterAll, onTestFinished } from 'vitest';
+import { addonMissing } from './addon.js';
 
 function backend(name: string, { createPool }: Pick<typeof sab, 'createPool'>) {
   return {
@@ -25,4 +25,5 @@ function backend(name: string, { createPool }: Pick<typeof sab, 'createPool'>) {
 }
 
 /** For `describe.each(backends)('on $name', ({ open, share }) => …)`. */
-export const backends = [backend('sab', sab), backend('native', native), backend('mutex', mutex)];
+export const backends = [backend('sab', sab), backend('mutex', mutex)];
+if (!addonMissing) backends.push(backend('native', await import('@skua/native')));
