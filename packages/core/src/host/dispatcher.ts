@@ -29,7 +29,7 @@ const MAX_CALLS = 2_000_000;
 export interface DispatcherHooks {
   /** A call that has started was cancelled. */
   cancelled(call: Call): void;
-  /** Fewer calls are unsettled, or hold a record, than before. */
+  /** Fewer calls may be unsettled, or hold a record or a slot, than before. */
   progressed(): void;
 }
 
@@ -41,6 +41,7 @@ export class Dispatcher {
   unsettled = 0;
   completed = 0;
   failed = 0;
+  #pinned = 0;
   readonly #region: Region;
   readonly #hooks: DispatcherHooks;
   readonly #capacity: number;
@@ -103,6 +104,7 @@ export class Dispatcher {
     this.unsettled++;
     records.set(call.record, Field.SLOT, call.slot);
     const queue = worker === undefined ? Queue.CALLS : Queue.PINNED + worker;
+    if (worker !== undefined) call.turn = ++this.#pinned;
     records.enqueue(call.record, queue);
     this.collector.expect(this.offer(call.record, queue));
   }
@@ -162,6 +164,8 @@ export class Dispatcher {
     if (failed) this.cancel(call, value);
     else if (kind === Kind.ITEM) call.listener?.item(offset, value);
     else this.#startTimeout(call, value as number);
+    // A generator may have given up its slot.
+    this.#hooks.progressed();
   }
 
   /** For a call whose work has stopped. */

@@ -3,7 +3,7 @@ import { inspect } from 'node:util';
 import { skuaError } from '../errors.js';
 import { NONE } from '../shared/queues.js';
 import { Constant } from '../task/constant.js';
-import { copyArgumentsOf } from '../task/copies.js';
+import { copyArgumentsOf, copyErrorOfFork } from '../task/copies.js';
 import { checkForkable } from '../task/fork-join.js';
 import { type TaskFunction, thread } from '../task/frames.js';
 import { inSection } from '../task/sections.js';
@@ -42,6 +42,9 @@ export function runLoop<T>(
     const loop = new Constant(functions, deepFreeze(copyArgumentsOf(functions[0]!, args)));
     try {
       return runNested(body as TaskFunction, [loop]) as T;
+    } catch (error) {
+      // An error from a stolen piece is a copy, so every other must be one too.
+      throw copyErrorOfFork(error);
     } finally {
       if (loop.record !== NONE) thread.scheduler.releaseConstant(loop);
     }

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { isTypedArray } from 'node:util/types';
-import { skuaError } from '../errors.js';
+import { nameTask, skuaError } from '../errors.js';
 import type { Constant } from '../task/constant.js';
 import { forkOwned, join } from '../task/fork-join.js';
 import { stack, type TaskFunction, thread } from '../task/frames.js';
@@ -11,7 +11,7 @@ import { PIECES_PER_THREAD, runLoop } from './loop.js';
 /** The items as something with indexes. */
 export function listOf(operation: string, items: unknown): ArrayLike<unknown> {
   if (Array.isArray(items) || isTypedArray(items)) return items;
-  if (typeof items === 'object' && items !== null && Symbol.iterator in items) {
+  if (Symbol.iterator in Object(items)) {
     return Array.from(items as Iterable<unknown>);
   }
   throw skuaError(
@@ -21,11 +21,15 @@ export function listOf(operation: string, items: unknown): ArrayLike<unknown> {
 }
 
 /** Copies each item by itself, so that it does not matter which items end up together. */
-export function copyEach(items: ArrayLike<unknown>, start: number, end: number): unknown[] {
+function copyEach(fn: TaskFunction, items: ArrayLike<unknown>, start: number, end: number): unknown[] {
   const copies = new Array<unknown>(end - start);
-  for (let i = start; i < end; i++) {
-    const item = items[i];
-    copies[i - start] = typeof item === 'number' ? item : copy(item);
+  try {
+    for (let i = start; i < end; i++) {
+      const item = items[i];
+      copies[i - start] = typeof item === 'number' ? item : copy(item);
+    }
+  } catch (error) {
+    throw nameTask(error, fn.name, 'arguments');
   }
   return copies;
 }
@@ -39,7 +43,7 @@ export function parallelMap(source: Iterable<unknown>, fn: TaskFunction, ...args
     const handles: number[] = [];
     for (let end = length; end > 0; end -= size) {
       handles.push(
-        forkOwned(mapItems as TaskFunction, [loop, copyEach(items, Math.max(0, end - size), end)]),
+        forkOwned(mapItems as TaskFunction, [loop, copyEach(fn, items, Math.max(0, end - size), end)]),
       );
     }
     return ([] as unknown[]).concat(...handles.reverse().map(join));

@@ -138,7 +138,8 @@ class Driver {
     if (done) {
       this.#state = 'exhausted';
     } else if (!task.cancelled) {
-      this.#credit--;
+      // The host looks for a free slot when a value arrives, so the last one must find this slot free.
+      if (--this.#credit === 0) task.countIn(Thread.PAUSED);
       sendItem(task, 0, (item) => task.write(item, value));
     }
   }

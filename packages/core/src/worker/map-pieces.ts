@@ -10,6 +10,7 @@ import { NONE } from '../shared/queues.js';
 import { Flag, KIND_MASK, Kind, LANE_SHIFT, laneOf, OFFSET_SHIFT, Queue } from '../shared/records.js';
 import type { Constant } from '../task/constant.js';
 import { stack } from '../task/frames.js';
+import { detach, type Transfers, takeTransfers } from '../task/memory.js';
 import { finishForks } from '../task/settle.js';
 import { encodeEach, ListEncoder } from '../values/codec.js';
 import { gate, injector, payloads, records, sleep, words } from './context.js';
@@ -39,6 +40,8 @@ class Piece {
   #next = 0;
   /** The items before this one have been answered, or handed to other pieces. */
   #sent = 0;
+  /** How many of this slice's results have been sent ahead of the others, by `#move`. */
+  #sentAhead = 0;
   #sliceEnd = now() + TIME_SLICE;
   #awaited: PromiseLike<unknown> | undefined;
 
@@ -88,7 +91,7 @@ class Piece {
   };
 
   #isOverdue(): boolean {
-    const done = this.#results.length;
+    const done = this.#results.length + this.#sentAhead;
     if (done === 0) return false;
     const looks =
       done < CLOCK_MASK || (done & CLOCK_MASK) === 0 || words[PARKED_COUNT] !== 0 || this.#task.awaiting;
@@ -96,11 +99,27 @@ class Piece {
   }
 
   #add(result: unknown): void {
+    const transfers = typeof result === 'object' ? takeTransfers([result]) : undefined;
+    if (transfers !== undefined) {
+      this.#move(result, transfers);
+      return;
+    }
     try {
       this.#results.add(result);
     } catch (error) {
       throw nameTask(error, this.#task.name, 'result');
     }
+  }
+
+  /** Sends a result that `transfer` has marked, by itself. */
+  #move(result: unknown, { moved, copied }: Transfers): void {
+    this.#sentAhead += this.#results.length + 1;
+    this.#flush();
+    const offset = (this.#task.kind >>> OFFSET_SHIFT) + this.#sent++;
+    sendItem(this.#task, offset, (item) => {
+      payloads.writeResult(item, [result], HOST_TAG, undefined, moved);
+      detach(copied);
+    });
   }
 
   #awaitItem(): boolean {
@@ -143,6 +162,7 @@ class Piece {
     const task = this.#task;
     const items = this.#items;
     this.#sliceEnd = now() + TIME_SLICE;
+    this.#sentAhead = 0;
     if ((task.kind & Flag.PINNED) !== 0) return false;
     const size = Math.max(this.#next, Math.ceil((items.length - this.#next) / MAX_SPLIT));
     const pieces: Spawn[] = [];
