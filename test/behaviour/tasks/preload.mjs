@@ -1,0 +1,1 @@
+(globalThis.preloaded ??= []).push(new URL(import.meta.url).search);

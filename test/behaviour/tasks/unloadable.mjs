@@ -1,0 +1,1 @@
+throw Object.assign(new TypeError('cannot load'), { detail: 7 });
