@@ -2,14 +2,14 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers';
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { HOST_TAG } from './shared/layout.js';
+import { HOST_TAG, Thread } from './shared/layout.js';
 import type { ToHost, ToWorker } from './shared/messages.js';
 import { drainPort } from './shared/ports.js';
 import { NONE } from './shared/queues.js';
 import { Kind } from './shared/records.js';
 import './task/api.js';
 import { thread } from './task/frames.js';
-import { courier, payloads, records, setup } from './worker/context.js';
+import { block, courier, payloads, records, setup, words } from './worker/context.js';
 import { loadTasks } from './worker/loading/load-tasks.js';
 import { flushLogs, protectLogs } from './worker/logs.js';
 import { startLoop, stopLoop } from './worker/loop.js';
@@ -22,6 +22,7 @@ const { exit } = process;
 
 function receive(message: ToWorker): void {
   if (message.type === 'peer') courier.connect(message.tag, message.port);
+  else if (message.type === 'exit') setImmediate(exit, 1);
   else setImmediate(message.type === 'start' ? startLoop : shutDown);
 }
 
@@ -34,6 +35,8 @@ function reportFailure(error: unknown): void {
 
 async function shutDown(): Promise<void> {
   stopLoop();
+  // The loop answers no more audits, and slow hooks must not be taken for a runaway.
+  Atomics.store(words, block + Thread.ABANDONED, 0);
   // From here on the thread ends by itself if a hook waits for something that can never happen.
   control.unref();
   for (let hook = shutdownHooks.pop(); hook !== undefined; hook = shutdownHooks.pop()) {

@@ -20,6 +20,8 @@ export class Call {
   readonly reject: (reason: unknown) => void;
   record = NONE;
   slot = 0;
+  /** Its place among the pinned calls, which a worker's replacement is told of in order. */
+  turn = 0;
   settled = false;
   /** It was given shared memory, so it rejects only once its work has stopped. */
   shared = false;

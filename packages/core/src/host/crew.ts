@@ -3,20 +3,21 @@ import { inspect, isDeepStrictEqual } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
 import { type SkuaError, skuaError } from '../errors.js';
 import { now } from '../shared/clock.js';
-import { HOST_TAG, makeTag } from '../shared/layout.js';
+import { Counter, countersOf, HOST_TAG, makeTag } from '../shared/layout.js';
 import type { TaskInfo, WorkerSetup } from '../shared/messages.js';
 import type { PoolOptions } from './options.js';
+import type { Burial } from './recovery.js';
 import type { Region } from './region.js';
 import { type WorkerEvents, WorkerThread } from './worker-thread.js';
 
-/** A worker that fails this often in a row, outside any call, is restarted only when a call next needs it. */
+/** A worker that fails this often in a row, having run no task, is restarted only when a call next needs it. */
 const MAX_STRIKES = 3;
 /** A worker that lasts this long has its strikes forgiven. A vacant place is tried this often, if others work. */
 const PROBATION_MS = 1000;
 
 export interface CrewHooks {
-  /** Cleans up after a worker that had started. Says whether any call was running there. */
-  died(worker: WorkerThread, describe: (task: string) => SkuaError): boolean;
+  /** Cleans up after a worker. */
+  died(worker: WorkerThread, describe: (task: string) => SkuaError): Burial;
   /** A place has no worker, and none is on its way. */
   vacated(index: number, error: unknown): void;
   report(error: unknown): void;
@@ -27,8 +28,9 @@ interface Place {
   incarnations: number;
   strikes: number;
   changedAt: number;
-  /** The active time of its earlier workers. */
+  /** The active time and the task count of its earlier workers. */
   earlierTime: number;
+  earlierTasks: number;
 }
 
 /** Starts, replaces and stops a pool's workers. */
@@ -55,6 +57,7 @@ export class Crew implements WorkerEvents {
       strikes: 0,
       changedAt: 0,
       earlierTime: 0,
+      earlierTasks: 0,
     }));
   }
 
@@ -97,7 +100,7 @@ export class Crew implements WorkerEvents {
     });
   }
 
-  /** Ends the workers that have not stopped in time. Not at once: ending one while it loads can crash Node. */
+  /** Ends the workers that have not stopped in time. */
   killAfter(delay: number): NodeJS.Timeout {
     return setTimeout(() => {
       for (const worker of this.workers) worker.kill();
@@ -105,6 +108,7 @@ export class Crew implements WorkerEvents {
   }
 
   loaded(worker: WorkerThread, tasks: TaskInfo[]): void {
+    if (worker.killed) return;
     this.tasks ??= tasks;
     this.#places[worker.index]!.changedAt = now();
     if (!isDeepStrictEqual(tasks, this.tasks)) {
@@ -133,17 +137,21 @@ export class Crew implements WorkerEvents {
     const neverRan = worker.state === 'loading';
     place.earlierTime += worker.activeTime;
     place.worker = undefined;
-    const hadCalls = this.#hooks.died(worker, (task) => exitError(worker, code, task));
+    const tasks = countersOf(this.#region.buffer, worker.index)[Counter.TASKS]!;
+    const ranTasks = tasks !== place.earlierTasks;
+    place.earlierTasks = tasks;
+    const { heldWork, toldCaller } = this.#hooks.died(worker, (task) => exitError(worker, code, task));
     const error = neverRan ? loadError(worker, code, this.#setup.moduleUrl) : exitError(worker, code);
     const expected =
-      !neverRan && (hadCalls || worker.killed || (worker.state === 'stopping' && !worker.failure));
+      !neverRan && (toldCaller || worker.killed || (worker.state === 'stopping' && !worker.failure));
     if (this.#stopped !== undefined) {
       if (!expected && !neverRan) this.#hooks.report(error);
       if (this.workers.length === 0) this.#stopped();
     } else if (this.#starting !== undefined) {
       this.#starting.reject(error);
     } else {
-      const proven = expected || (!neverRan && now() - place.changedAt > PROBATION_MS);
+      // Restarts that each use up a task cannot go on for ever.
+      const proven = !neverRan && (heldWork || ranTasks || now() - place.changedAt > PROBATION_MS);
       place.strikes = proven ? 0 : place.strikes + 1;
       if (place.strikes < MAX_STRIKES) this.#replace(worker.index);
       else this.#vacate(worker.index, error);

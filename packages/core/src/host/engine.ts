@@ -14,6 +14,7 @@ import { Signals } from './signals.js';
 const DEFAULT_KILL_AFTER = 1000;
 /** How long a forced close waits for shutdown hooks, and for a module that is loading. */
 const FORCE_GRACE_MS = 1000;
+const ROOM_POLL_MS = 20;
 /** Roughly what a closed pool's region is worth to the garbage collector. */
 const REGION_WEIGHT = 16 * 2 ** 20;
 
@@ -35,6 +36,7 @@ export class Engine {
   closed: Promise<void> | undefined;
   readonly #jobs = new Set<Job>();
   readonly #waitingForRoom = new Set<() => void>();
+  #roomTimer: NodeJS.Timeout | undefined;
   #onQuiet: (() => void) | undefined;
   #forced = false;
   #over = false;
@@ -52,9 +54,9 @@ export class Engine {
     const recovery = new Recovery(region, this.dispatcher);
     this.crew = new Crew(region, setup, options, {
       died: (worker, describe) => {
-        const { hadCalls, repaired } = recovery.bury(worker.tag, describe);
-        if (!repaired) this.#collapse(describe);
-        return hadCalls;
+        const burial = recovery.bury(worker.tag, describe);
+        if (!burial.repaired) this.#collapse(describe);
+        return burial;
       },
       vacated: (index, error) => this.#strand(index, error),
       // A handler that throws must not interrupt recovery.
@@ -74,6 +76,11 @@ export class Engine {
   /** Calls back once, when the queue may have room. */
   whenRoom(callback: () => void): void {
     this.#waitingForRoom.add(callback);
+    // The room may be taken by cancelled calls, which keep no process alive.
+    this.#roomTimer ??= setTimeout(() => {
+      this.#roomTimer = undefined;
+      this.#progressed();
+    }, ROOM_POLL_MS);
   }
 
   close({ force = false, timeout = Infinity }: CloseOptions): Promise<void> {

@@ -8,12 +8,22 @@
 import { setTimeout } from 'node:timers';
 import type { SkuaError } from '../errors.js';
 import { Gate } from '../shared/gate.js';
+import { Inbox } from '../shared/inbox.js';
 import { Field, LOGGING, Thread, threadBlock, threadOf } from '../shared/layout.js';
 import { holderOf, KIND_MASK, Kind, Queue, Status, statusOf } from '../shared/records.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { Region } from './region.js';
 
 const POLL_MS = 2;
+const { RUNNING, PAUSED, ABANDONED, WAITING_ON, GARBAGE, BEAT } = Thread;
+
+export interface Burial {
+  /** The worker had work of some call, and of one that learns of its death. */
+  readonly heldWork: boolean;
+  readonly toldCaller: boolean;
+  /** The queues can still be used. */
+  readonly repaired: boolean;
+}
 
 export class Recovery {
   readonly #region: Region;
@@ -31,18 +41,18 @@ export class Recovery {
     this.#dispatcher = dispatcher;
   }
 
-  /** Says whether the worker had any call's work, and whether the queues can still be used. */
-  bury(tag: number, describe: (task: string) => SkuaError): { hadCalls: boolean; repaired: boolean } {
+  bury(tag: number, describe: (task: string) => SkuaError): Burial {
     const { records, queues, sleep, words } = this.#region;
     const dispatcher = this.#dispatcher;
     const index = threadOf(tag);
     const repaired = queues.recover(index);
     const wasInQueue = new Gate(words, index).open();
-    for (const word of [Thread.RUNNING, Thread.PAUSED, Thread.WAITING_ON, Thread.GARBAGE, Thread.BEAT]) {
+    for (const word of [RUNNING, PAUSED, ABANDONED, WAITING_ON, GARBAGE, BEAT]) {
       Atomics.store(words, threadBlock(index) + word, 0);
     }
     Atomics.store(words, LOGGING + index, 0);
     sleep.forget(index);
+    this.#discardMail(index);
     dispatcher.collector.drain();
 
     const running: number[] = [];
@@ -66,19 +76,33 @@ export class Recovery {
       }
     });
     for (const id of unsent) dispatcher.finish(dispatcher.callOf(id)!);
-    for (const [id, queue] of forgotten) {
+    const turnOf = (id: number) => dispatcher.callOf(id)?.turn ?? 0;
+    for (const [id, queue] of forgotten.sort(([a], [b]) => turnOf(a) - turnOf(b))) {
       if (statusOf(records.state(id)) === Status.QUEUED) dispatcher.offer(id, queue);
     }
+    let toldCaller = false;
     for (const id of running) {
       const call = dispatcher.callOf(records.get(id, Field.ROOT));
       const error = call?.cancellation?.reason ?? describe(call?.task.name ?? '(unknown)');
       this.#lost.set(id, error);
-      if (call !== undefined) dispatcher.cancel(call, error);
+      if (call === undefined || call.cancellation !== undefined) continue;
+      toldCaller = true;
+      dispatcher.cancel(call, error);
     }
     dispatcher.flushBacklog();
     this.#advance();
     this.#region.audit();
-    return { hadCalls: running.length > 0, repaired };
+    return { heldWork: running.length > 0, toldCaller, repaired };
+  }
+
+  /** The notes are about work that died with it, or about pinned calls, which are offered afresh. */
+  #discardMail(worker: number): void {
+    const { records, words } = this.#region;
+    const inbox = new Inbox(words, worker);
+    while (!inbox.isEmpty()) {
+      const at = inbox.take();
+      if (at !== 0) records.free(records.idAt(at));
+    }
   }
 
   #adopt(id: number, kind: number): void {

@@ -1,3 +1,4 @@
+import { skuaError } from '../errors.js';
 import { Courier } from '../shared/courier.js';
 import { Inbox, post } from '../shared/inbox.js';
 import { AUDIT_EPOCH, HOST, HOST_TAG, QUEUE_SHAPE, REGION_BYTES, threadBlock } from '../shared/layout.js';
@@ -6,9 +7,19 @@ import { type Backend, type HostQueues, NONE } from '../shared/queues.js';
 import { addressOf, Records } from '../shared/records.js';
 import { Sleep } from '../shared/sleep/sleep.js';
 
+function reserveRegion(): SharedArrayBuffer {
+  try {
+    return new SharedArrayBuffer(REGION_BYTES);
+  } catch (cause) {
+    const message =
+      'A pool needs 1 GiB of address space, and the system refused it. Close other pools, or raise ulimit -v.';
+    throw skuaError('ERR_SKUA_LIMIT', message, { cause });
+  }
+}
+
 /** The host's view of the memory that it shares with its workers. */
 export class Region {
-  readonly buffer = new SharedArrayBuffer(REGION_BYTES);
+  readonly buffer = reserveRegion();
   readonly words = new Int32Array(this.buffer);
   readonly records = new Records(this.words, HOST_TAG);
   readonly courier = new Courier(this.words, HOST_TAG);

@@ -60,7 +60,7 @@ export class Courier {
   #recent: Loan | undefined;
   readonly #byObject = new Map<object, Loan>();
   readonly #gifts = new Map<number, object>();
-  readonly #requests = new Map<number, (() => void)[]>();
+  readonly #requests = new Map<number, { owner: number; arrived: () => void }[]>();
   /** This thread's own loans, oldest first, except those found pinned when their turn came. */
   readonly #kept = new Set<Loan>();
   #keptBytes = 0;
@@ -82,6 +82,9 @@ export class Courier {
       this.#peers.delete(peer);
       for (const loan of this.#byTicket.values()) {
         if (Math.floor(loan.ticket / TICKETS_PER_THREAD) === peer) this.#expire(loan);
+      }
+      for (const [ticket, waiting] of this.#requests) {
+        if (waiting.every(({ owner }) => owner === peer)) this.#requests.delete(ticket);
       }
     });
     port.unref();
@@ -149,8 +152,8 @@ export class Courier {
   /** Asks the owner of a record for an object that the record refers to. A dead owner never answers. */
   request(owner: number, ticket: number, arrived: () => void): void {
     const waiting = this.#requests.get(ticket);
-    if (waiting !== undefined) waiting.push(arrived);
-    else this.#requests.set(ticket, [arrived]);
+    if (waiting !== undefined) waiting.push({ owner, arrived });
+    else this.#requests.set(ticket, [{ owner, arrived }]);
     this.#send(owner, { type: 'request', ticket });
   }
 
@@ -210,8 +213,10 @@ export class Courier {
     this.#byTicket.delete(loan.ticket);
     this.#byObject.delete(loan.object);
     for (const peer of loan.holders ?? []) {
+      const port = this.#peers.get(peer);
+      if (port === undefined) continue;
       Atomics.add(this.#words, garbageWord(peer), Math.ceil(weigh(loan.object) / 1024) + 1);
-      this.#peers.get(peer)?.postMessage({ type: 'recall', ticket: loan.ticket } satisfies Letter);
+      port.postMessage({ type: 'recall', ticket: loan.ticket } satisfies Letter);
     }
   }
 
@@ -234,7 +239,8 @@ export class Courier {
     const { ticket } = letter;
     const known = this.#byTicket.get(ticket);
     if (letter.type === 'recall') {
-      if (known !== undefined) this.#expire(known);
+      // Recovery revokes every ticket in a lost result, this thread's own loans among them.
+      if (known !== undefined && known.holders === undefined) this.#expire(known);
       this.#gifts.delete(ticket);
       return;
     }
@@ -262,7 +268,7 @@ export class Courier {
     if (waiting === undefined) return;
     const served = waiting.splice(0, letter.type === 'gift' ? 1 : waiting.length);
     if (waiting.length === 0) this.#requests.delete(ticket);
-    for (const arrived of served) queueMicrotask(arrived);
+    for (const { arrived } of served) queueMicrotask(arrived);
   }
 
   #answer({ ticket, object, holders, moves }: Loan, peer: number): void {

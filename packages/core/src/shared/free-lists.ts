@@ -1,8 +1,10 @@
+import { Commons } from './commons.js';
 import {
   Field,
   HEAP_START,
   HEAP_USED,
   HEAP_WORDS,
+  HOMED_RECORDS,
   MAX_RECORDS,
   RECORD_WORDS,
   RECORDS_START,
@@ -15,6 +17,8 @@ import {
 export const RECORD_CLASS = 0;
 export const MAX_BLOCK_BYTES = 2 ** 24;
 
+const LAST_HOMED_RECORD = RECORDS_START + HOMED_RECORDS * RECORD_WORDS;
+
 export function sizeClassOf(bytes: number): number {
   return Math.max(1, 26 - Math.clz32(bytes - 1));
 }
@@ -25,11 +29,14 @@ export function sizeClassOf(bytes: number): number {
  * The home keeps a plain list per size class. Other threads push onto a second, atomic list, which the home
  * takes whole. Nobody pops a single block from a contended list, so there is no ABA problem. Both lists are
  * in the region, where a dead worker's replacement finds them.
+ *
+ * Were all records homed, one flood of spawns would leave none for calls ever after. So most go to the commons.
  */
 export class FreeLists {
   readonly #words: Int32Array;
   readonly #thread: number;
   readonly #block: number;
+  #commons: Commons | undefined;
 
   constructor(words: Int32Array, thread: number) {
     this.#words = words;
@@ -48,6 +55,10 @@ export class FreeLists {
   }
 
   free(block: number, sizeClass: number, home: number): void {
+    if (block > LAST_HOMED_RECORD && sizeClass === RECORD_CLASS) {
+      (this.#commons ??= new Commons(this.#words)).push(block);
+      return;
+    }
     if (home !== this.#thread) {
       pushLinked(this.#words, threadBlock(home) + Thread.RETURNED + sizeClass, block);
       return;
@@ -59,6 +70,10 @@ export class FreeLists {
 
   #extend(sizeClass: number): number {
     if (sizeClass === RECORD_CLASS) {
+      if (Atomics.load(this.#words, RECORDS_USED) > HOMED_RECORDS) {
+        const common = (this.#commons ??= new Commons(this.#words)).pop();
+        if (common !== 0) return common;
+      }
       const used = this.#reserve(RECORDS_USED, 1, MAX_RECORDS);
       return used < 0 ? 0 : RECORDS_START + (used + 1) * RECORD_WORDS;
     }

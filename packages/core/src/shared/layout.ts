@@ -23,6 +23,8 @@ export const SEARCHER = 3 * LINE;
 /** How much of each zone has been handed out. */
 export const RECORDS_USED = 4 * LINE;
 export const HEAP_USED = 4 * LINE + 1;
+/** Two words. See commons.ts. */
+export const COMMONS = 4 * LINE + 2;
 /** A word per worker, set while some of its output has not reached the host. */
 export const LOGGING = 5 * LINE;
 
@@ -47,6 +49,8 @@ export const Thread = {
   /** Calls that hold a slot, and started calls that gave theirs up. */
   RUNNING: 3 * LINE + 4,
   PAUSED: 3 * LINE + 5,
+  /** Tasks that were given up on, and whose code may yet resume. */
+  ABANDONED: 3 * LINE + 6,
   /** Doubles, indexed by `Counter`. */
   COUNTERS: 3 * LINE + 8,
   /** List heads, one per size class. See free-lists.ts. */
@@ -101,6 +105,8 @@ export const INDEX_BITS = 22;
 export const RECORDS_START = threadBlock(HOST + 1) + LINE - 4;
 /** Index 0 is unused, so that no id is `NONE`. */
 export const MAX_RECORDS = 2 ** INDEX_BITS - 1;
+/** Records beyond this many have no home, so that no thread can come to keep them all. */
+export const HOMED_RECORDS = 2 ** 20;
 
 export const HEAP_START = RECORDS_START + (MAX_RECORDS + 1) * RECORD_WORDS;
 export const REGION_BYTES = 2 ** 30;

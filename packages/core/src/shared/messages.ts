@@ -25,7 +25,7 @@ export interface TaskInfo {
 
 /** Messages on a worker's control port. Calls and results never pass here. */
 export type ToWorker =
-  { type: 'peer'; tag: number; port: MessagePort } | { type: 'start' } | { type: 'stop' };
+  { type: 'peer'; tag: number; port: MessagePort } | { type: 'start' } | { type: 'stop' } | { type: 'exit' };
 
 export type ToHost =
   | { type: 'loaded'; tasks: TaskInfo[] }

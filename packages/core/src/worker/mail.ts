@@ -62,8 +62,6 @@ function audit(): void {
   for (const task of suspended.values()) {
     if (task.ended) continue;
     const root = records.get(task.record, Field.ROOT);
-    if ((records.get(root, Field.CANCEL) & Cancel.ABANDONED) !== 0 && task.cancelled) {
-      task.finishWith(task.cancellation);
-    }
+    if ((records.get(root, Field.CANCEL) & Cancel.ABANDONED) !== 0 && task.cancelled) task.abandon();
   }
 }

@@ -63,6 +63,7 @@ export class Task implements Scope {
   #countedIn = 0;
   #slot = -1;
   #cancelled = false;
+  #abandoned = false;
   /** The cancel epoch at which it was last known not to be cancelled. */
   #checkedAt: number | undefined;
   #extras: Extras | undefined;
@@ -181,8 +182,20 @@ export class Task implements Scope {
     }
   }
 
-  finish(): void {
+  /** Stops waiting for the task's own code. The host keeps an eye on the worker until that code has finished. */
+  abandon(): void {
     if (this.returned) return;
+    this.finishWith(this.cancellation);
+    this.#abandoned = true;
+    words[block + Thread.ABANDONED]!++;
+  }
+
+  finish(): void {
+    if (this.returned) {
+      if (this.#abandoned) words[block + Thread.ABANDONED]!--;
+      this.#abandoned = false;
+      return;
+    }
     this.returned = true;
     if (this.#holds > 1) this.suspend();
     this.release();
