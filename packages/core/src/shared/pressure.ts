@@ -1,5 +1,13 @@
-const STEP = 64 * 2 ** 20;
-const state = { bytes: 0, ballast: undefined as ArrayBuffer | undefined };
+import { setTimeout } from 'node:timers';
+
+/** Large enough that the allocator maps it afresh, and so never touches it. */
+const STEP = 32 * 2 ** 20;
+/** Ballast that died young would cause only minor collections, which free no buffer that was in use for long. */
+const KEPT_STEPS = 4;
+const KEPT_MS = 1000;
+
+const ballast: ArrayBuffer[] = [];
+const state = { bytes: 0, timer: undefined as NodeJS.Timeout | undefined };
 
 /**
  * Tells V8 about shared memory that this thread has handled. V8 does not count shared buffers when it decides
@@ -8,7 +16,9 @@ const state = { bytes: 0, ballast: undefined as ArrayBuffer | undefined };
 export function addPressure(bytes: number): void {
   state.bytes += bytes;
   if (state.bytes < STEP) return;
+  const size = Math.min(state.bytes, KEPT_STEPS * STEP);
   state.bytes = 0;
-  state.ballast = new ArrayBuffer(STEP);
-  state.ballast = undefined;
+  if (ballast.push(new ArrayBuffer(size)) > KEPT_STEPS) ballast.shift();
+  state.timer ??= setTimeout(() => ballast.splice(0), KEPT_MS).unref();
+  state.timer.refresh();
 }
