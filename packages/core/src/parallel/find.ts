@@ -1,74 +1,62 @@
+/**
+ * A search goes through its range in rounds that grow, and halves each round as `parallelFor` does. A thread
+ * always works on the lowest indexes that it has, and only thieves run ahead, so a hit can cancel all the
+ * work above it, however deep that has got. An error counts like a hit: the lowest index decides either way.
+ */
 import { now } from '../shared/clock.js';
 import type { Constant } from '../task/constant.js';
-import { forkOwned, join } from '../task/fork-join.js';
+import { cancel, forkOwned, join } from '../task/fork-join.js';
 import { stack, type TaskFunction, thread } from '../task/frames.js';
-import { dropForks, finishFork } from '../task/settle.js';
-import { copyThrown } from '../values/codec.js';
-import { checkRange, nextGrain, PIECES_PER_THREAD, runLoop } from './loop.js';
+import { finishFork, runNested } from '../task/settle.js';
+import { checkRange, midpoint, nextGrain, PIECES_PER_THREAD, runLoop } from './loop.js';
 
-/** The words of a search's board: the next index to hand out, and the lowest at which the search has ended. */
-const NEXT = 0;
-const LOWEST = 1;
-
-/** How a search ended at one index. An error counts like a hit, so the lowest index decides either way. */
-type Ending = { index: number; value: unknown; threw: boolean };
-
-/** Reused, since a new shared buffer costs a message to every worker. */
-const spareBoards: BigInt64Array[] = [];
+/** A round's size as a share of all the rounds before it. It bounds the work that a hit makes useless. */
+const GROWTH = 1 / 2;
 
 export function parallelFind(start: number, end: number, fn: TaskFunction, ...args: unknown[]): unknown {
   checkRange('parallelFind', start, end);
-  const board = spareBoards.pop() ?? new BigInt64Array(new SharedArrayBuffer(16));
-  board[NEXT] = BigInt(start);
-  board[LOWEST] = BigInt(end);
   const { threads } = thread.scheduler;
   const widest = Math.ceil((end - start) / (PIECES_PER_THREAD * threads));
-  const endings = runLoop('parallelFind', [fn], args, (loop) => {
-    const searchers = Array.from({ length: Math.min(threads, end - start) }, () =>
-      forkOwned(findFrom as TaskFunction, [loop, board, widest]),
-    );
-    return searchers.reverse().map(join) as (Ending | undefined)[];
-  });
-  spareBoards.push(board);
-  const [first] = endings.filter((ending) => ending !== undefined).sort((a, b) => a.index - b.index);
-  if (first?.threw) throw first.value;
-  return first?.value;
-}
-
-/** Every searcher takes its next piece from the front, so all threads work on the indexes that matter most. */
-export function findFrom(loop: Constant, board: BigInt64Array, widest: number): Ending | undefined {
-  for (let grain = 1; ; ) {
-    stack.scope?.throwIfCancelled();
-    const low = Number(Atomics.add(board, NEXT, BigInt(grain)));
-    const high = Math.min(low + grain, Number(Atomics.load(board, LOWEST)));
-    if (low >= high) return undefined;
-    const started = now();
-    const ending = findIn(loop, low, high);
-    if (ending !== undefined) {
-      const index = BigInt(ending.index);
-      for (let lowest = Atomics.load(board, LOWEST); index < lowest; ) {
-        lowest = Atomics.compareExchange(board, LOWEST, lowest, index);
-      }
-      return ending;
-    }
-    grain = Math.min(widest, nextGrain(grain, now() - started));
-  }
-}
-
-function findIn({ functions, args }: Constant, low: number, high: number): Ending | undefined {
-  const fn = functions[0]!;
-  const { top } = stack;
-  let index = low;
-  try {
-    for (; index < high; index++) {
-      const result = args.length === 0 ? fn(index) : fn(index, ...args);
-      if (result === undefined && stack.top === top) continue;
-      const value = finishFork(result, fn, top);
-      if (value !== undefined) return { index, value, threw: false };
+  return runLoop('parallelFind', [fn], args, (loop) => {
+    for (let low = start; low < end; ) {
+      const perThread = Math.max(
+        Math.min(loop.grain, widest),
+        Math.floor(((low - start) * GROWTH) / threads),
+      );
+      const high = low + Math.min(perThread * threads, end - low);
+      const found = findInRange(loop, low, high, widest);
+      if (found !== undefined) return found;
+      low = high;
     }
     return undefined;
-  } catch (error) {
-    dropForks(top);
-    return { index, value: copyThrown(error), threw: true };
+  });
+}
+
+export function findInRange(loop: Constant, low: number, high: number, widest: number): unknown {
+  if (high - low <= Math.min(loop.grain, widest)) return findInPiece(loop, low, high);
+  const middle = midpoint(low, high);
+  const upper = forkOwned(findInRange as TaskFunction, [loop, middle, high, widest]);
+  const found = findInRange(loop, low, middle, widest);
+  if (found === undefined) return join(upper);
+  cancel(upper);
+  return found;
+}
+
+function findInPiece(loop: Constant, low: number, high: number): unknown {
+  stack.scope?.throwIfCancelled();
+  const started = now();
+  const found = runNested(scan as TaskFunction, [loop.functions[0], loop.args, low, high]);
+  loop.grain = nextGrain(high - low, now() - started);
+  return found;
+}
+
+function scan(fn: TaskFunction, args: readonly unknown[], low: number, high: number): unknown {
+  const { top } = stack;
+  for (let index = low; index < high; index++) {
+    const result = args.length === 0 ? fn(index) : fn(index, ...args);
+    if (result === undefined && stack.top === top) continue;
+    const found = finishFork(result, fn, top);
+    if (found !== undefined) return found;
   }
+  return undefined;
 }
