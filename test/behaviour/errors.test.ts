@@ -1,3 +1,4 @@
+import { isSkuaError } from '@skua/core';
 import { describe, expect, test } from 'vitest';
 import { places, submissions } from './routes.js';
 import { backends, reasonOf, taskModule } from './setup.js';
@@ -54,6 +55,15 @@ describe.each(backends)('errors of calls on $name', ({ share }) => {
         expect(await attempt('rejectValue', value)).toStrictEqual(value);
       }
     });
+  });
+
+  test("isSkuaError tells Skua's errors from all others", async () => {
+    const { tasks } = await shared();
+    const remote = await reasonOf(tasks.makeFunction());
+    const codes = [undefined, 'ERR_SKUA_NOT_COPYABLE', 'ERR_SKUA_CLOSED'];
+    expect(codes.map((code) => isSkuaError(remote, code))).toEqual([true, true, false]);
+    const others = [undefined, null, 'ERR_SKUA_CLOSED', new Error('plain'), { code: 'ENOENT' }, { code: 20 }];
+    expect(others.filter((error) => isSkuaError(error))).toEqual([]);
   });
 
   test('a failure harms neither its neighbours nor its worker', async () => {

@@ -141,4 +141,13 @@ describe('parallel loops outside a pool', () =>
 describe.each(layouts)('parallel loops on $name, $threads threads, $publish', ({ share, options }) => {
   const shared = share(taskModule('loops'), options);
   loopsWork(async (name, ...args) => (await shared()).run(name, args));
+
+  if (options.threads > 1) {
+    test('a hit of parallelFind cancels the searches above it, whichever thread has them', async () => {
+      const { tasks } = await shared();
+      for (const hit of range(options.threads - 1)) {
+        expect(await tasks.runFind(0, 10, 'hitBeneathEndless', hit, latch())).toBe(hit);
+      }
+    });
+  }
 });

@@ -1,5 +1,5 @@
 import { fork, join, parallelFind, parallelFor, parallelMap, parallelReduce, parallelSort } from '@skua/core';
-import { count, latch } from '../../support/latch.mjs';
+import { block, count, latch, raise } from '../../support/latch.mjs';
 import { compute, fail, tick } from './common.mjs';
 import { fib } from './forks.mjs';
 import * as self from './loops.mjs';
@@ -63,6 +63,17 @@ export const lookUp = (index, hits) => hits.get(index);
 export function slowLowHit(index) {
   if (index === 3) return compute(20) && 'lowest';
   return index > 3 ? 'higher' : undefined;
+}
+
+/** `hit` is found only once the search above it has begun, which never ends by itself. */
+export function hitBeneathEndless(index, hit, started) {
+  if (index < hit) return undefined;
+  if (index === hit) {
+    block(started);
+    return hit;
+  }
+  raise(started);
+  return parallelFind(0, 2 ** 52, hitOrFail, -1, -1);
 }
 
 export function hitOrFail(index, hit, failure) {

@@ -36,7 +36,9 @@ type CallName<M> = { [K in TaskName<M>]: IsGenerator<M[K]> extends true ? never 
 type GeneratorName<M> = string extends keyof M
   ? TaskName<M>
   : {
-      [K in TaskName<M>]: Returned<M[K]> extends Iterable<unknown> | AsyncIterable<unknown> ? K : never;
+      [K in TaskName<M>]: Returned<M[K]> extends object & (Iterable<unknown> | AsyncIterable<unknown>)
+        ? K
+        : never;
     }[TaskName<M>];
 
 type ItemOf<F> = ArgumentsOf<F> extends [] ? unknown : ArgumentsOf<F>[0];

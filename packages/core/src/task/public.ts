@@ -1,5 +1,6 @@
 /** The functions that tasks call, with the types that users see. */
 import type { MessagePort } from 'node:worker_threads';
+import type { SkuaError, SkuaErrorCode } from '../errors.js';
 import type { Copied } from '../values/copied.js';
 import { api } from './api.js';
 import type { TaskContext } from './scheduler.js';
@@ -65,7 +66,7 @@ export const parallelMap = api.parallelMap as <T, A extends unknown[], R>(
   ...args: A
 ) => Copied<R>[];
 
-/** The result of `fn(i, ...args)` at the lowest `i` where it is not `undefined`. */
+/** The result of `fn(i, ...args)` at the lowest `i` where it is not `undefined`. A hit cancels the work above it. */
 export const parallelFind = api.parallelFind as <A extends unknown[], R>(
   start: number,
   end: number,
@@ -94,3 +95,11 @@ export const sharedArray = api.sharedArray as <A extends ArrayBufferView & Array
 /** Marks a call's argument or result, so that the listed buffers or ports move instead of being copied. */
 export const transfer: <T extends object>(value: T, list: readonly (ArrayBufferLike | MessagePort)[]) => T =
   api.transfer;
+
+/** Whether Skua raised the error, with this code if one is given. It holds for errors from other threads too. */
+export function isSkuaError(error: unknown, code?: SkuaErrorCode): error is SkuaError {
+  const actual = (error as { code?: unknown } | null | undefined)?.code;
+  return (
+    typeof actual === 'string' && (code === undefined ? actual.startsWith('ERR_SKUA_') : actual === code)
+  );
+}
