@@ -13,7 +13,7 @@ export async function openRig(open, options: PoolOptions = {}) {
   const shared = { entries: ledger.entries, failures: sharedArray(Int32Array, 1), hold, loading, release };
   const reports = [];
   const pool = await open(FAULT_TASKS, {
-    killAfter: 20,
+    killAfter: Infinity,
     resourceLimits: { maxOldGenerationSizeMb: 32, maxYoungGenerationSizeMb: 4, stackSizeMb: 1 },
     onError: (error) => reports.push(error),
     workerData: shared,
@@ -45,7 +45,7 @@ const abandon = (how: string): Fault => ({
 });
 
 /** Each needs two workers. */
-export const faults: Record<string, Fault> = {
+export const crashes: Record<string, Fault> = {
   'process.exit': { inject: ({ pool }) => rejects(pool.tasks.exit(), EXITED) },
   'an uncaught exception': {
     inject: ({ pool }) => rejects(pool.tasks.throwLater(true), causedBy({ message: 'uncaught' })),
@@ -64,16 +64,6 @@ export const faults: Record<string, Fault> = {
         message: expect.stringMatching(/call stack/),
       }),
   },
-  'a killed runaway': {
-    harmless: true,
-    // With shared memory among its arguments, the call rejects only once the worker is dead.
-    inject: ({ pool }) => rejects(runAway(pool, 'runAway', []), { name: 'AbortError' }),
-  },
-  'a killed runaway in a stolen fork': {
-    harmless: true,
-    inject: ({ pool }) =>
-      rejects(runAway(pool, 'inStolenFork', ['runAway', latch()]), { name: 'AbortError' }),
-  },
   'a thief dying with a stolen fork': {
     inject: ({ pool }) => rejects(pool.tasks.inStolenFork('exit', latch()), EXITED),
   },
@@ -85,7 +75,7 @@ export const faults: Record<string, Fault> = {
   'a death inside a queue operation, with the mutex held': {
     inject({ pool }) {
       const gates = Array.from({ length: pool.threads }, (_, worker) => threadBlock(worker) + Thread.GATE);
-      return rejects(pool.tasks.dieInQueue(REGION_BYTES, gates), EXITED);
+      return rejects(pool.tasks.dieInQueue(REGION_BYTES, gates, pool.backend === 'native'), EXITED);
     },
   },
   'a replacement that fails to load': {
@@ -101,6 +91,22 @@ export const faults: Record<string, Fault> = {
     },
   },
 };
+
+/** These need a pool with `QUICK_KILL`, under which a worker that is merely slow may be killed too. */
+export const runaways: Record<string, Fault> = {
+  'a killed runaway': {
+    harmless: true,
+    // With shared memory among its arguments, the call rejects only once the worker is dead.
+    inject: ({ pool }) => rejects(runAway(pool, 'runAway', []), { name: 'AbortError' }),
+  },
+  'a killed runaway in a stolen fork': {
+    harmless: true,
+    inject: ({ pool }) =>
+      rejects(runAway(pool, 'inStolenFork', ['runAway', latch()]), { name: 'AbortError' }),
+  },
+};
+
+export const QUICK_KILL = { killAfter: 10 };
 
 /** Closes the pool while a replacement loads, with a call waiting for it. */
 export async function closeDuringStartUp(
@@ -118,7 +124,7 @@ export async function closeDuringStartUp(
 }
 
 /** Aborts the call once it is in its endless loop. */
-export function runAway(pool, task: string, args: unknown[]): Promise<unknown> {
+function runAway(pool, task: string, args: unknown[]): Promise<unknown> {
   const started = latch();
   const controller = new AbortController();
   void reached(started).finally(() => controller.abort());

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { backends } from '../support/backends.js';
 import { count, latch, latches, raise, reached } from '../support/latch.mjs';
-import { EXITED, faults, openRig, WORKER_EXIT } from './catalogue.js';
+import { crashes, EXITED, openRig, QUICK_KILL, runaways, WORKER_EXIT } from './catalogue.js';
 import { census, eventually, expectNoLeak, regionOf } from './region.js';
 
 describe.each(backends)('on $name', ({ open }) => {
@@ -9,7 +9,7 @@ describe.each(backends)('on $name', ({ open }) => {
     const rig = await openRig(open);
     const { pool, ledger } = rig;
     let before = await pool.broadcast('identity');
-    for (const [name, fault] of Object.entries(faults)) {
+    for (const [name, fault] of Object.entries(crashes)) {
       await fault.inject(rig, 0);
       const after = await pool.broadcast('identity');
       const replaced = after.filter((thread) => !before.includes(thread));
@@ -23,6 +23,17 @@ describe.each(backends)('on $name', ({ open }) => {
       await expectNoLeak(pool);
     }
     expect(rig.reports, 'only the failed load happened outside a call').toHaveLength(1);
+  });
+
+  test('a runaway is killed, and its worker replaced', async () => {
+    const rig = await openRig(open, QUICK_KILL);
+    for (const fault of Object.values(runaways)) {
+      const before = await rig.pool.broadcast('identity');
+      await fault.inject(rig, 0);
+      expect(await rig.pool.broadcast('identity')).not.toEqual(before);
+      await expectNoLeak(rig.pool);
+    }
+    expect(rig.reports).toEqual([]);
   });
 
   test('a death rejects the calls that had started there, and no others', async () => {
@@ -47,7 +58,7 @@ describe.each(backends)('on $name', ({ open }) => {
     await Promise.all([
       ...[doomed, fatal].map((call) => expect(call).rejects.toMatchObject(EXITED)),
       ...pinned,
-      ledger.start(pool, 'map', 100).done,
+      ledger.start(pool, 'forkTree', 20).done,
     ]);
     expect(order).toEqual([...order.keys()]);
     raise(release);
@@ -98,7 +109,7 @@ describe.each(backends)('on $name', ({ open }) => {
       const rig = await openRig(open, { publish });
       const before = await rig.pool.broadcast('identity');
       for (let padding = 0; padding < 12; padding++) {
-        await faults['a stack overflow inside fork or join'].inject(rig, padding);
+        await crashes['a stack overflow inside fork or join'].inject(rig, padding);
       }
       expect(await rig.pool.broadcast('identity')).toEqual(before);
       await expectNoLeak(rig.pool);
@@ -106,15 +117,20 @@ describe.each(backends)('on $name', ({ open }) => {
   );
 
   test('a worker is replaced if code that was given up on resumes and never returns', async () => {
-    const { pool, loading: progress, release } = await openRig(open, { threads: 1 });
-    const before = await pool.tasks.identity();
-    const controller = new AbortController();
-    const call = pool.run('runAwayLate', [], { signal: controller.signal });
-    await reached(progress);
-    controller.abort();
-    await expect(call).rejects.toMatchObject({ name: 'AbortError' });
+    const { pool, loading: progress, release } = await openRig(open, { threads: 1, ...QUICK_KILL });
     const words = regionOf(pool);
-    await eventually(() => census(words).live).toBe(0);
+    let before: number;
+    // On a busy machine the worker may answer so late that it is killed at once.
+    do {
+      before = await pool.tasks.identity();
+      Atomics.store(progress, 0, 0);
+      const controller = new AbortController();
+      const call = pool.run('runAwayLate', [], { signal: controller.signal });
+      await reached(progress);
+      controller.abort();
+      await expect(call).rejects.toMatchObject({ name: 'AbortError' });
+      await eventually(() => census(words).live).toBe(0);
+    } while ((await pool.tasks.identity()) !== before);
     raise(release);
     await reached(progress, 2);
     expect(await pool.tasks.identity()).not.toBe(before);

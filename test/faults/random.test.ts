@@ -1,23 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { backends } from '../support/backends.js';
-import { faults, openRig } from './catalogue.js';
-import { storm, suddenDeaths } from './storm.js';
+import { openRig } from './catalogue.js';
+import { storms } from './storm.js';
 
 describe.each(backends.map((backend, seed) => ({ ...backend, seed })))(
   'on $name, under load',
   ({ open, seed }) => {
-    test('every fault settles every promise, spares the other calls and leaks nothing', async () => {
-      const tally = await storm(
-        await openRig(open, { threads: 3, concurrency: 2 }),
-        seed,
-        Object.keys(faults).length,
-      );
-      expect(tally.unaffected).toBeGreaterThan(tally.rejected);
-    });
-
-    test('a worker may die at any step of the scheduler', async () => {
-      const tally = await suddenDeaths(await openRig(open, { threads: 3 }), seed, 12);
-      expect(tally.unaffected).toBeGreaterThan(tally.rejected);
-    });
+    test.each(storms)(
+      '$kind settle every promise and spare the other calls',
+      async ({ options, rounds, run }) => {
+        const tally = await run(await openRig(open, options), seed, rounds);
+        expect(tally.unaffected).toBeGreaterThan(tally.rejected);
+      },
+    );
   },
 );

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { backends } from '../support/backends.js';
-import { latch, raise, reached } from '../support/latch.mjs';
+import { block, latch, raise, reached } from '../support/latch.mjs';
 import { backendNamed, openerOf } from '../support/variants.js';
 import { closeDuringStartUp, EXITED, openRig, WORKER_EXIT } from './catalogue.js';
 import { expectNoLeak } from './region.js';
@@ -9,13 +9,17 @@ describe.each(backends)('on $name', ({ name, open }) => {
   test('a module that stops loading is tried three times, and again for the next call', async () => {
     const { pool, failures, reports } = await openRig(open, { threads: 1 });
     Atomics.store(failures, 0, 100);
-    const [fatal, ...queued] = await Promise.allSettled([
-      pool.tasks.exit(),
-      pool.run('identity', [], { priority: 'low' }),
-      pool.run('identity', [], { priority: 'low', worker: 0 }),
+    const taken = latch();
+    const fatal = pool.tasks.announce('exit', taken);
+    // Blocked, this thread cannot hear of the death before the other calls are queued.
+    block(taken);
+    const outcomes = await Promise.allSettled([
+      fatal,
+      pool.run('identity'),
+      pool.run('identity', [], { worker: 0 }),
     ]);
     const stranded = { reason: { ...WORKER_EXIT, cause: { code: 'ERR_SKUA_MODULE_LOAD' } } };
-    expect([fatal, ...queued]).toMatchObject([{ reason: EXITED }, stranded, stranded]);
+    expect(outcomes).toMatchObject([{ reason: EXITED }, stranded, stranded]);
     expect(reports).toHaveLength(3);
     expect(Atomics.exchange(failures, 0, 0)).toBe(97);
     expect(await pool.tasks.leaf(0)).toBe(1);

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { checkComplete, runsOf, type Shape, workerOf } from '../stress/ledger.js';
 import { count, latch } from '../support/latch.mjs';
-import { faults, type Rig, WORKER_EXIT } from './catalogue.js';
+import { crashes, type Fault, QUICK_KILL, type Rig, runaways, WORKER_EXIT } from './catalogue.js';
 import { census, eventually, expectNoLeak, regionOf } from './region.js';
 
 type Job = [shape: Shape, size: number];
@@ -64,14 +64,30 @@ function startJob({ pool, ledger }: Rig, [shape, size]: Job, tally: Tally) {
   );
 }
 
+/** Starts a job and aborts it some turns of the event loop later. It may have finished, or died, by then. */
+async function abortJob({ pool, ledger }: Rig, [shape, size]: Job, turns: number): Promise<void> {
+  const controller = new AbortController();
+  const withSignal = (method: string) => (name: string, input: unknown) =>
+    pool[method](name, input, { signal: controller.signal });
+  const signalled = { run: withSignal('run'), map: withSignal('map'), iterate: withSignal('iterate') };
+  const outcome = ledger.start(signalled, shape, size).done.catch((error) => error.code ?? error);
+  for (let turn = 0; turn < turns; turn++) await setImmediate();
+  controller.abort('aborted');
+  expect([size, 'aborted', WORKER_EXIT.code]).toContain(await outcome);
+}
+
 /** Injects `rounds` faults, taking the catalogue's in turn. */
-export async function storm(rig: Rig, seed: number, rounds: number): Promise<Tally> {
+async function storm(
+  faults: Record<string, Fault>,
+  menu: Job[],
+  rig: Rig,
+  seed: number,
+  rounds: number,
+): Promise<Tally> {
   const tally = { faults: 0, unaffected: 0, rejected: 0 };
   const catalogue = Object.entries(faults);
   for (const [round, { jobs, moment, variant }] of plans(seed, rounds).entries()) {
     const [name, fault] = catalogue[round % catalogue.length];
-    // A worker that holds work of a live call is never killed, so a runaway would hold that work up for good.
-    const menu = name.includes('runaway') ? SYNCHRONOUS : ANY;
     const started = [];
     for (const [index, job] of jobs.entries()) {
       if (index === moment) started.push(fault.inject(rig, variant).then(() => []));
@@ -97,7 +113,7 @@ export async function storm(rig: Rig, seed: number, rounds: number): Promise<Tal
 }
 
 /** Kills `rounds` workers, each at a random atomic operation of the scheduler or its queues. */
-export async function suddenDeaths(rig: Rig, seed: number, rounds: number): Promise<Tally> {
+async function suddenDeaths(rig: Rig, seed: number, rounds: number): Promise<Tally> {
   const { pool } = rig;
   const tally = { faults: 0, unaffected: 0, rejected: 0 };
   const words = regionOf(pool);
@@ -108,7 +124,8 @@ export async function suddenDeaths(rig: Rig, seed: number, rounds: number): Prom
       .run('dieAtStep', [1 + (variant % 3000), died], { worker })
       .catch((error) => expect(error).toMatchObject(WORKER_EXIT));
     do {
-      await Promise.all(jobs.map((job) => startJob(rig, ANY[job % ANY.length], tally)));
+      const aborted = jobs.slice(0, 3).map((job) => abortJob(rig, ANY[job % ANY.length], job % 8));
+      await Promise.all([...aborted, ...jobs.map((job) => startJob(rig, ANY[job % ANY.length], tally))]);
       await eventually(() => census(words).live).toBe(0);
       rig.ledger.clear();
     } while (count(died) === 0);
@@ -120,3 +137,23 @@ export async function suddenDeaths(rig: Rig, seed: number, rounds: number): Prom
   expect(pool.stats()).toMatchObject({ queued: 0, running: 0 });
   return tally;
 }
+
+const BUSY = { threads: 3, concurrency: 2 };
+
+/** Each with its pool's options, and with enough rounds for every fault to strike once. */
+export const storms = [
+  {
+    kind: 'crashes',
+    options: BUSY,
+    rounds: Object.keys(crashes).length,
+    run: storm.bind(null, crashes, ANY),
+  },
+  // A worker that holds work of a live call is never killed, so a runaway would hold up a waiting task for good.
+  {
+    kind: 'runaways',
+    options: { ...BUSY, ...QUICK_KILL },
+    rounds: Object.keys(runaways).length,
+    run: storm.bind(null, runaways, SYNCHRONOUS),
+  },
+  { kind: 'deaths at a random step', options: BUSY, rounds: 7, run: suddenDeaths },
+];

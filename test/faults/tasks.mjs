@@ -151,12 +151,12 @@ export function dieAtStep(step, died) {
  * Dies in the middle of publishing a fork. On the mutex backend that is just before the lock's release, and on
  * `sab` just before the deque's store. The addon's operations cannot be split, so there it is just after one.
  */
-export function dieInQueue(regionBytes, gateWord) {
+export function dieInQueue(regionBytes, gateWord, isAddon) {
   let entered = false;
   intercept((name, array, [word]) => {
     const inRegion = array.buffer.byteLength === regionBytes;
     if (inRegion && word === gateWord[currentTask().worker] && name === 'compareExchange') entered = true;
-    else if (entered && (name === 'exchange' || name === 'store')) exit();
+    else if (entered && (name === 'exchange' || name === 'store') && inRegion === isAddon) exit();
   });
   return join(fork(identity, 'published at once'));
 }

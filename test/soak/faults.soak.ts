@@ -1,29 +1,26 @@
 import { describe, test } from 'vitest';
 import { closeDuringStartUp, openRig } from '../faults/catalogue.js';
-import { storm, suddenDeaths } from '../faults/storm.js';
+import { storms } from '../faults/storm.js';
 import { backends } from '../support/backends.js';
 import { Residency, report, scaled } from './report.js';
 
-const BATCHES = Math.max(2, scaled(10));
-const FAULTS_PER_BATCH = 65;
-const DEATHS_PER_BATCH = 34;
+const BATCHES = 10;
+/** A thousand faults on each backend. */
+const REPEATS = scaled(1000 / BATCHES / storms.reduce((sum, { rounds }) => sum + rounds, 0));
 const CLOSES = scaled(10);
 
 describe.each(backends)('on $name', ({ name, open }) => {
-  test.each([
-    ['faults of the catalogue', storm, FAULTS_PER_BATCH],
-    ['deaths at a random step', suddenDeaths, DEATHS_PER_BATCH],
-  ])('one pool survives all %s', async (what, inject, count) => {
-    const rig = await openRig(open, { threads: 3, concurrency: 2 });
+  test.each(storms)('one pool survives all $kind', async ({ kind, options, rounds, run }) => {
+    const rig = await openRig(open, options);
     const residency = new Residency();
     const total = { faults: 0, unaffected: 0, rejected: 0 };
     for (let batch = 0; batch < BATCHES; batch++) {
-      const tally = await inject(rig, 100 + batch, count);
+      const tally = await run(rig, 100 + batch, rounds * REPEATS);
       for (const key of Object.keys(total)) total[key] += tally[key];
       residency.sample();
     }
     report(name, {
-      [what]: total.faults,
+      [kind]: total.faults,
       'other jobs right': total.unaffected,
       'rejected with their worker': total.rejected,
       ...residency.expectSteady(200),

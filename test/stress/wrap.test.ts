@@ -3,7 +3,7 @@ import * as mutex from '@skua/mutex/queues';
 import * as sab from '@skua/sab/queues';
 import { describe, expect, test } from 'vitest';
 import { AUDIT_EPOCH, CANCEL_EPOCH } from '../../packages/core/src/shared/layout.js';
-import { faults, openRig } from '../faults/catalogue.js';
+import { crashes, openRig, QUICK_KILL, runaways } from '../faults/catalogue.js';
 import { expectNoLeak, regionOf } from '../faults/region.js';
 import { backends } from '../support/backends.js';
 import { latches, raise, reached } from '../support/latch.mjs';
@@ -25,14 +25,15 @@ describe.each(Object.entries({ sab, mutex }))('on %s', (_, { createBackend }) =>
 });
 
 describe.each(backends)('on $name', ({ open }) => {
-  test('cancellation and recovery work as the epochs wrap', async () => {
-    const rig = await openRig(open);
+  test.each([
+    ['cancel', CANCEL_EPOCH, crashes['an owner dying while its spawn runs elsewhere'], {}],
+    ['audit', AUDIT_EPOCH, runaways['a killed runaway'], QUICK_KILL],
+  ])('recovery works as the %s epoch wraps', async (_, epoch, fault, options) => {
+    const rig = await openRig(open, options);
     const words = regionOf(rig.pool);
     for (const wrap of WRAPS) {
-      for (const epoch of [CANCEL_EPOCH, AUDIT_EPOCH]) Atomics.store(words, epoch, wrap - 1);
-      await faults['a killed runaway'].inject(rig, 0);
-      Atomics.store(words, CANCEL_EPOCH, wrap - 1);
-      await faults['an owner dying while its spawn runs elsewhere'].inject(rig, 0);
+      Atomics.store(words, epoch, wrap - 1);
+      await fault.inject(rig, 0);
       await expectNoLeak(rig.pool);
     }
   });
