@@ -32,81 +32,84 @@ export function checkForkable(fn: Marked, operation: string): void {
   if (lasting) Reflect.defineProperty(fn, FORKABLE, { value: true });
 }
 
-// V8 compiles a constant into the code, but loads a property of `Key` at each use.
+// These take less bytecode than properties of `Key`, and V8 inlines only so much.
 const { BOUNDARY, FREE } = Key;
 
 /**
- * The fast path: up to three numbers, into a frame that last held the same function. It is kept small enough
+ * The fast path: up to eight numbers, into a frame that last held the same function. It is kept small enough
  * for V8 to inline, which also settles the tests on `count` at compile time.
  */
-export function fork(fn: Marked, a?: unknown, b?: unknown, c?: unknown): number {
+export function fork(
+  fn: Marked,
+  a?: unknown,
+  b?: unknown,
+  c?: unknown,
+  d?: unknown,
+  e?: unknown,
+  f?: unknown,
+  g?: unknown,
+  h?: unknown,
+): number {
   const count = arguments.length - 1;
   const { serial } = stack;
   const frame = stack.top.next;
-  if (
-    count <= 3 &&
-    serial < beat[0]! &&
-    frame.fn === fn &&
-    frame.count === count &&
-    (count < 1 || typeof a === 'number') &&
-    (count < 2 || typeof b === 'number') &&
-    (count < 3 || typeof c === 'number')
-  ) {
+  fast: if (serial < beat[0]! && frame.count === count && frame.fn === fn) {
+    if (count > 0) {
+      if (typeof a !== 'number') break fast;
+      frame.a = a;
+    }
+    if (count > 1) {
+      if (typeof b !== 'number') break fast;
+      frame.b = b;
+    }
+    if (count > 2) {
+      if (typeof c !== 'number') break fast;
+      frame.c = c;
+    }
+    if (count > 3) {
+      if (typeof d !== 'number') break fast;
+      frame.d = d;
+    }
+    if (count > 4) {
+      if (typeof e !== 'number') break fast;
+      frame.e = e;
+    }
+    if (count > 5) {
+      if (typeof f !== 'number') break fast;
+      frame.f = f;
+    }
+    if (count > 6) {
+      if (typeof g !== 'number') break fast;
+      frame.g = g;
+    }
+    if (count > 7) {
+      if (typeof h !== 'number') break fast;
+      frame.h = h;
+    }
     frame.key = serial;
-    if (count > 0) frame.a = a;
-    if (count > 1) frame.b = b;
-    if (count > 2) frame.c = c;
     stack.top = frame;
     stack.serial = (serial + 1) | 0;
     return serial;
   }
-  return Reflect.apply(forkNumbers, undefined, arguments);
+  return Reflect.apply(forkAnother, undefined, arguments);
 }
 
-/** Up to eight numbers, into any frame. */
-function forkNumbers(
-  fn: Marked,
-  a: unknown,
-  b: unknown,
-  c: unknown,
-  d: unknown,
-  e: unknown,
-  f: unknown,
-  g: unknown,
-  h: unknown,
-): number {
+/** Makes the free frame match the fork, and tries the fast path again. */
+function forkAnother(fn: Marked, first?: unknown): number {
   const count = arguments.length - 1;
-  const { serial } = stack;
+  const frame = stack.top.next;
+  const mayFit = count <= 8 && (count === 0 || typeof first === 'number') && fn?.[FORKABLE] === true;
   if (
-    count <= 8 &&
-    serial < beat[0]! &&
-    fn?.[FORKABLE] === true &&
-    (count < 1 || typeof a === 'number') &&
-    (count < 2 || typeof b === 'number') &&
-    (count < 3 || typeof c === 'number') &&
-    (count < 4 || typeof d === 'number') &&
-    (count < 5 || typeof e === 'number') &&
-    (count < 6 || typeof f === 'number') &&
-    (count < 7 || typeof g === 'number') &&
-    (count < 8 || typeof h === 'number')
+    !mayFit ||
+    stack.serial >= beat[0]! ||
+    frame.next === frame ||
+    (frame.count === count && frame.fn === fn)
   ) {
-    const frame = pushFrame(serial);
-    frame.count = count;
-    frame.fn = fn;
-    frame.a = a;
-    frame.b = b;
-    frame.c = c;
-    if (count > 3) {
-      frame.d = d;
-      frame.e = e;
-      frame.f = f;
-      frame.g = g;
-      frame.h = h;
-    }
-    stack.serial = (serial + 1) | 0;
-    return serial;
+    return Reflect.apply(forkCopying, undefined, arguments);
   }
-  return Reflect.apply(forkCopying, undefined, arguments);
+  frame.fn = fn;
+  frame.count = count;
+  return Reflect.apply(fork, undefined, arguments);
 }
 
 function forkCopying(fn: Marked, ...args: unknown[]): number {
@@ -136,10 +139,14 @@ export function join(handle: number): unknown {
   const frame = stack.top;
   if (frame.key !== handle || beat[0] === 0) return joinOlder(handle);
   frame.key = BOUNDARY;
-  const { fn } = frame;
+  const { fn, count } = frame;
   let result: unknown;
   try {
-    result = frame.count === 1 ? fn(frame.a) : callWith(fn, frame, frame.count);
+    if (count === 1) result = fn(frame.a);
+    else if (count < 1 || count > 4) result = callWith(fn, frame, count);
+    else if (count === 2) result = fn(frame.a, frame.b);
+    else if (count === 3) result = fn(frame.a, frame.b, frame.c);
+    else result = fn(frame.a, frame.b, frame.c, frame.d);
     if (typeof result !== 'number' || stack.top !== frame) result = finishFork(result, frame.fn, frame);
   } catch (error) {
     frame.key = FREE;
@@ -161,12 +168,6 @@ function callWith(fn: TaskFunction, frame: Frame, count: number): unknown {
   switch (count) {
     case 0:
       return fn();
-    case 2:
-      return fn(frame.a, frame.b);
-    case 3:
-      return fn(frame.a, frame.b, frame.c);
-    case 4:
-      return fn(frame.a, frame.b, frame.c, frame.d);
     case 5:
       return fn(frame.a, frame.b, frame.c, frame.d, frame.e);
     case 6:

@@ -63,7 +63,7 @@ export class Frame {
 
 function noTask(): void {}
 
-/** Follows the last frame. No fork matches it, so the fast path needs no test for the end. */
+/** Follows the last frame, and is its own `next`. No fork matches it, so the fast path needs no test for the end. */
 const END = new Frame();
 /** The boundary beneath all others. */
 export const ROOT = new Frame();
@@ -90,19 +90,25 @@ export const thread = { scheduler: undefined as unknown as Scheduler };
 /** Held frames by handle, for tasks that join many forks in no particular order. */
 export const index = new Map<number, Frame>();
 
+const MIN_GROWTH = 64;
+const MAX_GROWTH = 4096;
 const KEPT_FRAMES = 16_384;
 
 /** Puts a frame on the stack, for the caller to fill in. */
 export function pushFrame(key: number): Frame {
   const { top } = stack;
-  if (top.next === END) {
-    linkAbove(top, new Frame());
-    stack.size++;
-  }
+  if (top.next === END) grow();
   const frame = top.next;
   frame.key = key;
   stack.top = frame;
   return frame;
+}
+
+/** In batches, so that the stack seldom has young frames. See ageing.ts. */
+function grow(): void {
+  const count = Math.min(MAX_GROWTH, Math.max(MIN_GROWTH, stack.size));
+  for (let i = 0; i < count; i++) linkAbove(stack.top, new Frame());
+  stack.size += count;
 }
 
 export function linkAbove(below: Frame, frame: Frame): void {

@@ -1,10 +1,12 @@
 /** A handle is a serial number, so that a used one cannot be mistaken for the fork that now has its frame. */
+import { ageFrames } from './ageing.js';
 import { boundaryOf, type Frame, hold, index, isBoundary, Key, ROOT, stack } from './frames.js';
 import { beat } from './setup.js';
 
 /** Small numbers are never handles, and V8 never has to box one. */
 const FIRST_SERIAL = 2 ** 20;
 const SERIAL_LIMIT = 2 ** 30 - 1;
+const FORKS_PER_BEAT = 16_384;
 /** How many frames a join looks through before it turns to the cached boundary or the index. */
 const NEARBY = 16;
 
@@ -12,10 +14,19 @@ const NEARBY = 16;
 stack.serial = (FIRST_SERIAL + Math.random() * 2 ** 29) | 0;
 
 /** The run of serials in use. The beat never lies beyond its end, so the fast path need not test for that. */
-export const lap = { start: stack.serial, end: SERIAL_LIMIT, earlierForks: 0 };
+const lap = { start: stack.serial, end: SERIAL_LIMIT, earlierForks: 0, forksAtAgeing: 0 };
 
 export function forksMade(): number {
   return lap.earlierForks + stack.serial - lap.start;
+}
+
+/** Lets forks take the fast path until the next beat. */
+export function setNextBeat(): void {
+  if (forksMade() - lap.forksAtAgeing >= FORKS_PER_BEAT) {
+    lap.forksAtAgeing = forksMade();
+    ageFrames();
+  }
+  Atomics.store(beat, 0, Math.min(stack.serial + FORKS_PER_BEAT, lap.end));
 }
 
 export function nextHandle(): number {

@@ -7,10 +7,9 @@ import { skuaError } from '../errors.js';
 import { copyThrown } from '../values/codec.js';
 import { copyArgumentsOf, copyResultOf } from './copies.js';
 import type { TaskFunction } from './frames.js';
-import { lap } from './handles.js';
+import { setNextBeat } from './handles.js';
 import type { Scheduler, Scope } from './scheduler.js';
 import { endResumedSection, runSection } from './sections.js';
-import { beat } from './setup.js';
 
 /** The scope of code that belongs to no call. Nobody waits for it, so its failure is an uncaught exception. */
 export function detachedScope(worker: number): Scope {
@@ -34,10 +33,6 @@ export function checkFunction(fn: unknown, operation: string): void {
     'ERR_SKUA_NOT_A_TASK',
     `${operation} was given ${inspect(fn, { depth: 0 })}. Pass a function that the task module exports.`,
   );
-}
-
-export function stayPrivate(): void {
-  beat[0] = lap.end;
 }
 
 export function spawnHere(scope: Scope, fn: TaskFunction, args: unknown[]): Promise<unknown> {
@@ -71,7 +66,7 @@ export function sequentialScheduler(): Scheduler {
       checkFunction(fn, operation);
       return true;
     },
-    onBeat: stayPrivate,
+    onBeat: setNextBeat,
     beforeRunning() {},
     afterJoin() {},
     reclaim: unreachable,

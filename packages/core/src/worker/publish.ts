@@ -23,16 +23,14 @@ import {
   State,
   stack,
 } from '../task/frames.js';
-import { lap } from '../task/handles.js';
+import { setNextBeat } from '../task/handles.js';
 import type { Scope } from '../task/scheduler.js';
-import { stayPrivate } from '../task/sequential.js';
 import { beat } from '../task/setup.js';
 import { shareConstant } from './constants.js';
 import { gate, owner, payloads, records, setup, sleep, threads } from './context.js';
 import { idOf } from './registry.js';
 import { Task } from './task.js';
 
-const FORKS_PER_BEAT = 16_384;
 /** One wasted publication per 10 µs costs about 1% of the worker's time. */
 const CREDIT_PER_MS = 100;
 const MAX_CREDIT = 64;
@@ -65,7 +63,7 @@ export function onTaskStart(): void {
 
 export function onBeat(scope: Scope): void {
   if (!publishes || !(scope instanceof Task)) {
-    stayPrivate();
+    setNextBeat();
     checkCancelled(scope);
     return;
   }
@@ -81,10 +79,6 @@ export function beforeRunning(): void {
 
 export function afterJoin(): void {
   if (publishes && beat[0] !== 0 && !isInsideFork() && outerCredit.isLeft()) beat[0] = 0;
-}
-
-function setNextBeat(): void {
-  Atomics.store(beat, 0, Math.min(stack.serial + FORKS_PER_BEAT, lap.end));
 }
 
 /** After the beat has been set, since that may have overwritten the poke that came with a cancellation. */
