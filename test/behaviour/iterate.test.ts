@@ -87,6 +87,12 @@ describe.each(layouts.filter(({ publish }) => publish === 'lazy'))(
       expect(values.slice(-3)).toEqual([2584, 4181, 6765]);
     });
 
+    test('a handle does not outlive a yield', async () => {
+      await expect(collect((await shared()).iterate('joinAfterYield', []))).rejects.toMatchObject(
+        coded('INVALID_HANDLE'),
+      );
+    });
+
     test('a generator stays on the worker that it names', async () => {
       const worker = options.threads - 1;
       expect(await collect((await shared()).iterate('workers', [40], { worker }))).toEqual(

@@ -1,7 +1,7 @@
 import { PassThrough, Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, test } from 'vitest';
-import { count, latch, latches, raise, reached } from '../support/latch.mjs';
+import { block, count, latch, latches, raise, reached } from '../support/latch.mjs';
 import { backends, collect, expectIdle, range, taskModule } from './setup.js';
 import { countLater, count as countNow, reuseObject } from './tasks/batches.mjs';
 
@@ -101,6 +101,37 @@ describe.each(backends)('mapStream on $name', ({ share }) => {
     controller.abort('enough');
     await expect(stream.next()).rejects.toBe('enough');
     expect(sources.map(({ destroyed }) => destroyed)).toEqual([true, true]);
+  });
+
+  test('keeps the order when its source uses the pool', async () => {
+    const pool = await shared();
+    const runs = latch();
+    function* source() {
+      for (const item of range(3000)) {
+        // This leaves results waiting for `stats` to find.
+        if (item % 101 === 100) {
+          block(runs, item - 17);
+          pool.stats();
+        }
+        yield item;
+      }
+    }
+    const stream = pool.mapStream('tickAndEcho', source(), { args: [runs], window: 70 });
+    const steps = await Promise.all(range(3000).map(() => stream.next()));
+    expect(steps.map(({ value }) => value)).toEqual(range(3000));
+  });
+
+  test('closes a source that aborts it', async () => {
+    const controller = new AbortController();
+    const closed = latch();
+    function* source() {
+      for (const item of countNow(Infinity, undefined, closed))
+        yield item === 0 ? controller.abort('enough') : item;
+    }
+    await expect(
+      collect((await shared()).mapStream('echo', source(), { signal: controller.signal })),
+    ).rejects.toBe('enough');
+    expect(count(closed)).toBe(1);
   });
 
   test('passes on the error of an async source', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { count, latch, latches, raise, reached } from '../support/latch.mjs';
+import { block, count, latch, latches, raise, reached } from '../support/latch.mjs';
 import {
   backends,
   coded,
@@ -152,6 +152,20 @@ describe.each(backends)('map on $name', ({ share }) => {
     const { started, release } = latches();
     const options = { args: [0, started, release], onProgress: () => raise(release) };
     expect(await (await shared()).map('holdAt', range(4), options)).toEqual(range(4));
+  });
+
+  test('never re-enters an onProgress that uses the pool', async () => {
+    const pool = await shared();
+    const runs = latch();
+    const reports = [];
+    function onProgress(done: number) {
+      block(runs, 500);
+      pool.stats();
+      reports.push(done);
+    }
+    expect(await pool.map('tickAndEcho', range(500), { args: [runs], onProgress })).toEqual(range(500));
+    expect(reports).toEqual(reports.toSorted((a, b) => a - b));
+    expect(reports.at(-1)).toBe(500);
   });
 
   test('rejects with the error of onProgress, even from its last report', async () => {

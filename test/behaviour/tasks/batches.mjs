@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { currentTask, spawn } from '@skua/core';
+import { currentTask, fork, join, spawn } from '@skua/core';
 import { raise, reached } from '../../support/latch.mjs';
 import { compute, echo, fail, hold, pollUntilCancelled } from './common.mjs';
 import { fib } from './forks.mjs';
@@ -11,6 +11,12 @@ export const doubleLater = async (n) => 2 * (await setImmediate(n));
 export const doubleBySpawn = async (n) => 2 * (await spawn(echo, n));
 export const doubleSomeLater = (n) => (n % 3 === 0 ? doubleLater(n) : 2 * n);
 export const doubleUnevenly = (n) => 2 * n + 0 * compute(n % 97 === 0 ? 3 : 0);
+
+export function tickAndEcho(n, runs) {
+  raise(runs);
+  return n;
+}
+
 export const rename = (item) => Object.assign(item, { names: item.names + 1 });
 export const holdAt = (n, at, started, release) => (n === at ? hold(started, release, n) : n);
 export const failAt = (n, at) => (n === at ? fail(`failed at ${n}`) : n);
@@ -82,6 +88,12 @@ export function* fibs(limit) {
 
 export async function* spawnedFibs(limit) {
   for (let n = 0; n < limit; n++) yield n % 2 === 0 ? await spawn(fib, n) : fib(n);
+}
+
+export function* joinAfterYield() {
+  const handle = fork(echo, 1);
+  yield 0;
+  yield join(handle);
 }
 
 export function* workers(limit) {

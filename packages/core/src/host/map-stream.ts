@@ -42,6 +42,7 @@ class MapStream implements BatchListener, Supplier {
   #delivered = 0;
   #consumed = 0;
   #sourceState: 'ready' | 'pulling' | 'over' = 'ready';
+  #delivering = false;
   #flushScheduled = false;
   #finished: Promise<unknown> | undefined;
   #onFinished: ((finished: Promise<unknown>) => void) | undefined;
@@ -73,9 +74,7 @@ class MapStream implements BatchListener, Supplier {
 
   consumed(): void {
     this.#consumed++;
-    if (this.#sourceState === 'ready' && this.#pulled - this.#consumed + this.#chunk <= this.#window) {
-      this.#context.runInAsyncScope(this.#pull, this);
-    }
+    if (!this.#delivering) this.#refill();
   }
 
   stop(): Promise<unknown> {
@@ -97,11 +96,15 @@ class MapStream implements BatchListener, Supplier {
       this.#early.set(start, values);
       return;
     }
+    // The source waits until these are out: it may use the pool, which may then deliver later results.
+    this.#delivering = true;
     for (let run: unknown[] | undefined = values; run !== undefined; run = this.#early.get(this.#delivered)) {
       this.#early.delete(this.#delivered);
       this.#delivered += run.length;
       for (const value of run) this.outlet.push(value);
     }
+    this.#delivering = false;
+    this.#refill();
   }
 
   changed(): void {
@@ -113,6 +116,12 @@ class MapStream implements BatchListener, Supplier {
     this.#finished = closing.then(() => this.outlet.end(failure));
     batch.close();
     this.#onFinished?.(this.#finished);
+  }
+
+  #refill(): void {
+    if (this.#sourceState === 'ready' && this.#pulled - this.#consumed + this.#chunk <= this.#window) {
+      this.#context.runInAsyncScope(this.#pull, this);
+    }
   }
 
   #pull(): void {
@@ -196,7 +205,10 @@ class MapStream implements BatchListener, Supplier {
     this.#sourceState = 'over';
     if (state === 'over') return;
     // As in a `for await` that is left by an error, a failure to close does not replace the first one.
-    const closing = (async () => this.#source.return?.())().catch(() => {});
+    // It waits a microtask, since a generator cannot be closed from inside its own `next`.
+    const closing = Promise.resolve()
+      .then(() => this.#source.return?.())
+      .catch(() => {});
     if (state === 'ready') return void (await closing);
     interrupt(this.#iterable);
     await Promise.race([closing, new Promise((resolve) => setImmediate(resolve))]);

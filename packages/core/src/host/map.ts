@@ -23,22 +23,31 @@ export function map(
     /** The first item that has not been submitted. */
     let next = 0;
     let done = 0;
+    let reporting = false;
 
     const batch = new Batch(engine, task, options, {
       results(start, values) {
         for (let i = 0; i < values.length; i++) results[start + i] = values[i];
         done += values.length;
-        try {
-          onProgress?.(done, total);
-        } catch (error) {
-          batch.abort(error);
-        }
+        if (onProgress !== undefined && !reporting) report(onProgress);
       },
       changed: settleIfDone,
     });
 
+    /** A listener that uses the pool may cause more results to arrive. It hears of them once it has returned. */
+    function report(listener: (done: number, total: number) => void): void {
+      reporting = true;
+      try {
+        for (let reported = 0; reported < done; ) listener((reported = done), total);
+      } catch (error) {
+        batch.abort(error);
+      }
+      reporting = false;
+      settleIfDone();
+    }
+
     function settleIfDone(): void {
-      if (!batch.isQuiet || (next < total && batch.failure === undefined)) return;
+      if (reporting || !batch.isQuiet || (next < total && batch.failure === undefined)) return;
       batch.close();
       if (batch.failure === undefined) resolve(results);
       else reject(batch.failure.reason);
