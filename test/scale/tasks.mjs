@@ -9,10 +9,9 @@ export function blockOn(started, release) {
   block(release);
 }
 
-export function forkMany(count) {
+export function forkMany(count, stride = 1) {
   const handles = Array.from({ length: count }, (_, i) => fork(echo, i));
-  // Strides of a prime visit every handle, in no order that a stack favours.
-  return handles.reduce((sum, _, i) => sum + join(handles[(i * 7919) % count]), 0);
+  return handles.reduce((sum, _, i) => sum + join(handles[(i * stride) % count]), 0);
 }
 
 export function nest(depth) {

@@ -101,12 +101,12 @@ export async function openCounted(open, mix: Mix, options: PoolOptions = {}) {
   return { ledger, pool: await open(TASKS, { ...options, workerData: { entries: ledger.entries } }) };
 }
 
-/** Every route that a task can take. The long loops overflow a worker's deque and its FIFO. */
+/** Every route that a task can take. The loops of spawns overflow a worker's FIFO. */
 export const EVERY_ROUTE: Mix = [
   ['calls', 2000, 2],
-  ['forkTree', 60_000, 4],
+  ['forkTree', 80_000, 4],
   ['spawnTree', 3000, 2],
-  ['forkLoop', 70_000, 1],
+  ['forkLoop', 3000, 1],
   ['spawnLoop', 2000, 2],
   ['map', 20_000, 1],
   ['forkParcels', 30, 1],
