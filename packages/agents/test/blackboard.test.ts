@@ -84,6 +84,24 @@ test('update runs again if the key changed meanwhile', () => {
   expect([seen, result, board.get('key')]).toEqual([['old', 'new'], 'new!', 'new!']);
 });
 
+test('a handle that has used many numbers sees what another does to them', () => {
+  const board = Blackboard.create({ bytes: 2 ** 20 });
+  const other = Blackboard.attach(board.buffer);
+  const keys = Array.from({ length: 6000 }, (_, i) => `key ${i}`);
+  for (let round = 0; round < 3; round++) for (const key of keys) board.add(key, 1);
+  const changes = [
+    [(key) => other.add(key, 4), 7],
+    [(key) => other.set(key, 'text'), 'text'],
+    [(key) => other.delete(key), undefined],
+    [(key) => other.delete(key) && other.set(`new ${key}`, 3), undefined],
+  ];
+  for (const [i, key] of keys.entries()) changes[i % 4][0](key);
+  expect(keys.map((key) => board.get(key))).toEqual(keys.map((_, i) => changes[i % 4][1]));
+  for (const [i, key] of keys.entries()) board.set(key, i);
+  expect(keys.map((key) => other.get(key))).toEqual([...keys.keys()]);
+  expect(keys.filter((key) => other.get(`new ${key}`) === 3)).toHaveLength(keys.length / 4);
+});
+
 describe('in fixed memory', () => {
   test('values of every size and ever-new keys come and go, and all the room comes back', () => {
     const board = small();

@@ -31,17 +31,17 @@ test('the history check refuses a stale read and a lost update', () => {
 test.each([[['get']], [['set', 'new']], [['update', 1]], [['add', 1]], [['delete']]])(
   'a thread may stop for good anywhere inside %j',
   (operation) => {
-    for (const initial of [undefined, 5, { tag: 'old' }]) {
+    // The handle that stored a number has a shortcut to it.
+    for (const [initial, sameHandle] of [[undefined], [5], [5, true], [{ tag: 'old' }]]) {
       for (let allowed = 0, finished = false; !finished; allowed++) {
         const board = small();
         if (initial !== undefined) board.set('key', initial);
+        const handle = sameHandle ? board : Blackboard.attach(board.buffer);
         let left = allowed;
         // Once this throws it always does, so no clean-up reaches the board either.
         const stop = () => expect.assert(left-- > 0, 'stopped');
         try {
-          beforeEachAtomic(board.buffer, stop, () =>
-            perform(Blackboard.attach(board.buffer), 'key', operation),
-          );
+          beforeEachAtomic(board.buffer, stop, () => perform(handle, 'key', operation));
           finished = true;
         } catch (error) {
           expect(error.message).toBe('stopped');

@@ -21,8 +21,8 @@ const KEYS = ['a', 'b', 'c'];
 const CHUNKS = 6;
 
 /**
- * The whole blackboard, with one bucket and one window of chunks. Each operation gets a new handle, which
- * searches from the first chunk, so memory is reused at the earliest moment.
+ * The whole blackboard, with one bucket and one window of chunks. A new handle searches from the first
+ * chunk, so memory is reused at the earliest moment.
  */
 function open(source, { words, cells }, thread: number) {
   const hazards = source.hazardLayout(0, 3);
@@ -31,11 +31,16 @@ function open(source, { words, cells }, thread: number) {
   return new source.Blackboard(undefined, source.assemble(words, cells, { hazards, table, heap }, thread));
 }
 
-/** Threads run scripts of `[key, ...operation]`. The history must be linearizable, and no chunk may be lost. */
+/**
+ * Threads run scripts of `[key, ...operation]`. The history must be linearizable, and no chunk may be lost. Each
+ * operation gets a new handle, except on a thread named `regular`, which keeps its own and so takes shortcuts.
+ */
 function board(initial, scripts, { preemptions = 3, ...options }: Partial<Scenario> = {}) {
-  const body = (source, script, thread) => (memory, log) => {
+  const body = (source, name, script, thread) => (memory, log) => {
+    const kept = name === 'regular' ? open(source, memory, thread) : undefined;
     for (const [key, ...operation] of script) {
-      const { value, start, end } = memory.timed(() => perform(open(source, memory, thread), key, operation));
+      const handle = kept ?? open(source, memory, thread);
+      const { value, start, end } = memory.timed(() => perform(handle, key, operation));
       log({ key, operation, result: value, start, end });
     }
   };
@@ -47,7 +52,7 @@ function board(initial, scripts, { preemptions = 3, ...options }: Partial<Scenar
       for (const [key, value] of Object.entries(initial)) open(source, memory, 2).set(key, value);
     },
     threads: Object.fromEntries(
-      Object.entries(scripts).map(([name, script], thread) => [name, body(source, script, thread)]),
+      Object.entries(scripts).map(([name, script], thread) => [name, body(source, name, script, thread)]),
     ),
     check({ logs, died }, memory) {
       const last = open(source, memory, 0);
@@ -68,7 +73,7 @@ function board(initial, scripts, { preemptions = 3, ...options }: Partial<Scenar
   });
 }
 
-/** Agent 0 ends its step by waiting while two others send to it. It must be queued once, with both messages. */
+/** Agent 0 ends its step by waiting while two others send to it. It must go on once, with both messages. */
 function mailbox(source): Scenario {
   const sender =
     (message: number) =>
@@ -78,15 +83,52 @@ function mailbox(source): Scenario {
     preemptions: Infinity,
     setup: ({ words }) => new source.Roster(words, 0).begin(0),
     threads: {
-      agent: ({ words }, log) => log(new source.Roster(words, 0).wait(0)),
+      agent: ({ words }, log) => log(!new source.Roster(words, 0).wait(0)),
       first: sender(16),
       second: sender(32),
     },
     check({ logs }, { words }) {
       const roster = new source.Roster(words, 0);
       assert.equal(Object.values(logs).flat().filter(Boolean).length, 1);
+      assert.equal(roster.statusOf(0), logs.agent[0] ? source.THINKING : source.IDLE);
       const newest = roster.begin(0);
       assert.deepEqual([newest, roster.olderThan(newest)].sort(), [16, 32]);
+    },
+  };
+}
+
+/** Agent 0 goes from step to step, and then idle, while two others send to it. It gets each message once. */
+function streak(source): Scenario {
+  const sender =
+    (message: number) =>
+    ({ words }) =>
+      new source.Roster(words, 0).deliver(0, message);
+  const listOf = (roster, newest) =>
+    newest === 0 ? [] : [newest, ...listOf(roster, roster.olderThan(newest))];
+  return {
+    preemptions: Infinity,
+    setup: ({ words }) => new source.Roster(words, 0).begin(0),
+    threads: {
+      agent({ words }, log) {
+        const roster = new source.Roster(words, 0);
+        log(listOf(roster, roster.beginAgain(0)));
+        log(roster.statusOf(0));
+        roster.move(0, source.THINKING, source.IDLE);
+      },
+      first: sender(16),
+      second: sender(32),
+    },
+    check(
+      {
+        logs: {
+          agent: [early, status],
+        },
+      },
+      { words },
+    ) {
+      const roster = new source.Roster(words, 0);
+      assert.equal(status, source.THINKING);
+      assert.deepEqual([...early, ...listOf(roster, roster.begin(0))].sort(), [16, 32]);
     },
   };
 }
@@ -100,7 +142,7 @@ function readyQueue(source): Scenario {
   };
   return {
     preemptions: 3,
-    setup: ({ words }) => queueOf(words).addAll([0, 1, 2], 0, 3),
+    setup: ({ words }) => queueOf(words).start(3),
     threads: { first: shift, second: shift },
     check(_, { words }) {
       const ids = [];
@@ -148,6 +190,23 @@ const scenarios = {
     doomed: [['a', 'delete']],
     survivor: [['a', 'set', 'new'], ['a', 'get']],
   }, { mortal: 'doomed', preemptions: 1 }),
+  'a read takes a shortcut to an entry that is reused': board({}, {
+    regular: [['a', 'set', 1], ['a', 'get']],
+    deleter: [['a', 'delete'], ['b', 'set', 2]],
+  }),
+  'a write takes a shortcut to an entry that is reused for the same number': board({ a: 1 }, {
+    regular: [['a', 'get'], ['a', 'set', 5]],
+    deleter: [['a', 'delete'], ['b', 'set', 1]],
+  }),
+  'a shortcut meets another number, then a box': board({ a: 1 }, {
+    regular: [['a', 'add', 2], ['a', 'add', 4], ['a', 'get']],
+    writer: [['a', 'add', 8], ['a', 'set', 'text']],
+  }),
+  'a writer dies on a shortcut': board({ a: 1 }, {
+    regular: [['a', 'get'], ['a', 'add', 2]],
+    survivor: [['a', 'delete'], ['a', 'add', 4]],
+  }, { mortal: 'regular', preemptions: 1 }),
+  'messages arrive during a streak of steps': streak,
   'a message races with going to sleep': mailbox,
   'batches go round the ready queue': readyQueue,
 };
@@ -169,7 +228,15 @@ describe.each([
   ['an entry lost after a failed append', 'two threads add',
     'blackboard/table.ts', 'this.#heap.free(entry);', ''],
   ['a wait that ignores the mailbox', 'a message races',
-    'runtime/roster.ts', 'this.move(id, THINKING, IDLE);\n    return true;', 'this.move(id, THINKING, WAITING);'],
+    'runtime/roster.ts', 'THINKING, WAITING) === THINKING', 'THINKING, WAITING) >= 0'],
+  ['a shortcut read that does not check its entry', 'a read takes',
+    'blackboard/shortcuts.ts', '!this.#heap.isLive(shortcut.entry, shortcut.tag)', 'false'],
+  ['a shortcut write that does not check its entry', 'a write takes',
+    'blackboard/shortcuts.ts', '!this.#heap.isLive(entry, tag)', 'false'],
+  ['a shortcut write that sets no guard', 'a write takes',
+    'blackboard/shortcuts.ts', 'enter(entry)', 'enter(0)'],
+  ['a reclaimed entry that looks live', 'a write takes',
+    'memory/heap.ts', 'RECLAIMED = 3', 'RECLAIMED = 1'],
   ['a take that ignores the lap', 'batches go round',
     'runtime/ready-queue.ts', 'if ((id & ~mask) !== 0) break;\n        ids[count] = id;', 'ids[count] = id & mask;'],
 ])('the checker catches', (bug, scenario, ...edit) => {

@@ -67,10 +67,19 @@ function anywhere(call) {
     expect(states).toEqual([['thinking', 49, 'tool', 'thinking'], 'tool']);
   });
 
-  test('busy agents let the event loop turn, and a finished step cannot send', async () => {
+  test('busy agents let the event loop turn, and a finished step cannot reach the run', async () => {
     const board = newBoard();
     await run('scene', ['lingers', 'outlasts'], board);
-    expect(board.get('late')).toBe('ERR_SKUA_AGENT');
+    expect(board.get('late')).toEqual(['ERR_SKUA_AGENT', 'ERR_SKUA_AGENT']);
+  });
+
+  test('a run inherits nothing from earlier ones of the same size', async () => {
+    // Each leaves its agents waiting, with states that take most of the memory.
+    for (const agents of [700, 3, 600, 700, 650]) {
+      const result = await run('scene', new Array(agents).fill('wait'), newBoard(), 2 ** 16);
+      expect(result).toMatchObject({ outcome: 'stalled', steps: agents, failures: [] });
+      expect(result.waiting).toHaveLength(agents);
+    }
   });
 
   test('runs that share a thread stay apart', async () => {

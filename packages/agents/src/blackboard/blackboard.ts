@@ -4,9 +4,10 @@ import { allocate } from '../memory/allocate.js';
 import type { Heap } from '../memory/heap.js';
 import { pack, unpack } from '../memory/parcels.js';
 import { addressIn, boxCell, MISSING, numberCell, numberIn, UNBOXED } from './cell.js';
+import { MAX_KEY_LENGTH } from './entry.js';
 import { format, layoutOf } from './layout.js';
 import { assemble, type Parts } from './parts.js';
-import { MAX_KEY_LENGTH, type Table } from './table.js';
+import type { Table } from './table.js';
 
 export interface BlackboardOptions {
   /** The board's whole size, from 64 KiB to 1 GiB. It never grows. */
@@ -51,7 +52,8 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
 
   /** A copy of the key's value, or `undefined` if it is missing. */
   get<K extends Key<Schema>>(key: K): Copied<Schema[K]> | undefined {
-    return this.#table.read(checked(key), this.#valueIn) as Copied<Schema[K]> | undefined;
+    const value = this.#table.shortcuts.read(checked(key)) ?? this.#table.read(key, valueIn);
+    return value as Copied<Schema[K]> | undefined;
   }
 
   has(key: Key<Schema>): boolean {
@@ -59,7 +61,9 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
   }
 
   set<K extends Key<Schema>>(key: K, value: Schema[K]): void {
-    this.#put(checked(key), value, undefined);
+    checked(key);
+    if (typeof value === 'number' && this.#table.shortcuts.write(key, value, false) !== undefined) return;
+    this.#put(key, value, undefined);
   }
 
   /** Returns whether the key was there. It needs no memory, so it works on a full board. */
@@ -74,7 +78,7 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
     value: Schema[K],
   ): boolean {
     for (checked(key); ; ) {
-      const current = this.#table.read(key, this.#versionIn);
+      const current = this.#table.read(key, versionIn);
       if (!isDeepStrictEqual(current.value, expected)) return false;
       if (this.#put(key, value, current.cell)) return true;
     }
@@ -85,12 +89,7 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
     if (typeof amount !== 'number') {
       throw invalid(`Cannot add ${inspect(amount)} to ${inspect(key)}. The amount must be a number.`);
     }
-    const sumWith = (cell: bigint): number => {
-      const address = addressIn(cell);
-      if (address > 0) throw invalid(`Cannot add to ${inspect(key)}, which holds no number. Use update().`);
-      return (address === UNBOXED ? numberIn(cell) : 0) + amount;
-    };
-    return sumWith(this.#table.change(checked(key), (cell) => numberCell(sumWith(cell))));
+    return this.#table.shortcuts.write(checked(key), amount, true) ?? this.#addAfterWalk(key, amount);
   }
 
   /**
@@ -105,20 +104,20 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
       throw invalid(`Cannot update ${inspect(key)} with ${inspect(next)}. Pass a function, or use set().`);
     }
     for (checked(key); ; ) {
-      const current = this.#table.read(key, this.#versionIn);
+      const current = this.#table.read(key, versionIn);
       const value = next(current.value as Copied<Schema[K]> | undefined);
       if (this.#put(key, value, current.cell)) return value;
     }
   }
 
-  readonly #valueIn = (cell: bigint): unknown => {
-    const address = addressIn(cell);
-    if (address === UNBOXED) return numberIn(cell);
-    return address === 0 ? undefined : unpack(this.#heap, address);
-  };
-
-  /** The cell names this version after its guard is gone: a later box at the same address has another tag. */
-  readonly #versionIn = (cell: bigint) => ({ cell, value: this.#valueIn(cell) });
+  #addAfterWalk(key: string, amount: number): number {
+    const sumWith = (cell: bigint): number => {
+      const address = addressIn(cell);
+      if (address > 0) throw invalid(`Cannot add to ${inspect(key)}, which holds no number. Use update().`);
+      return (address === UNBOXED ? numberIn(cell) : 0) + amount;
+    };
+    return sumWith(this.#table.change(key, (cell) => numberCell(sumWith(cell))));
+  }
 
   /** Stores the value, but only over the cell `expected` if there is one. Returns whether it did. */
   #put(key: string, value: unknown, expected: bigint | undefined): boolean {
@@ -144,15 +143,28 @@ function isPresent(cell: bigint): boolean {
   return cell !== MISSING;
 }
 
+function valueIn(cell: bigint, heap: Heap): unknown {
+  const address = addressIn(cell);
+  if (address === UNBOXED) return numberIn(cell);
+  return address === 0 ? undefined : unpack(heap, address);
+}
+
+/** The cell names this version after its guard is gone: a later box at the same address has another tag. */
+function versionIn(cell: bigint, heap: Heap) {
+  return { cell, value: valueIn(cell, heap) };
+}
+
 function checked(key: string): string {
-  if (typeof key !== 'string') throw invalid(`A blackboard key must be a string, not ${inspect(key)}.`);
-  if (key.length > MAX_KEY_LENGTH) {
-    throw skuaError(
-      'ERR_SKUA_LIMIT',
-      `A blackboard key has at most ${MAX_KEY_LENGTH} characters, not ${key.length}. Use a hash of it.`,
-    );
-  }
+  if (typeof key !== 'string' || key.length > MAX_KEY_LENGTH) throw badKey(key);
   return key;
+}
+
+function badKey(key: unknown): Error {
+  if (typeof key !== 'string') return invalid(`A blackboard key must be a string, not ${inspect(key)}.`);
+  return skuaError(
+    'ERR_SKUA_LIMIT',
+    `A blackboard key has at most ${MAX_KEY_LENGTH} characters, not ${key.length}. Use a hash of it.`,
+  );
 }
 
 function invalid(message: string): Error {

@@ -44,11 +44,20 @@ export class Hazards {
 
   /** Takes a slot, with `entry` in its first guard, and returns it. */
   enter(entry: number): number {
+    const slot = this.#layout.base + this.#slot * SLOT_WORDS;
+    return this.#slot < this.#knownReach && this.#take(slot, entry) ? slot : this.#search(entry);
+  }
+
+  #take(slot: number, entry: number): boolean {
+    return Atomics.compareExchange(this.#words, slot + ENTRY_GUARD, 0, entry | HELD) === 0;
+  }
+
+  #search(entry: number): number {
     const { base, slots } = this.#layout;
     for (let tries = 0; tries < slots; tries++) {
       if (this.#slot >= this.#knownReach) this.#extendReach();
       const slot = base + this.#slot * SLOT_WORDS;
-      if (Atomics.compareExchange(this.#words, slot + ENTRY_GUARD, 0, entry | HELD) === 0) return slot;
+      if (this.#take(slot, entry)) return slot;
       this.#slot = (this.#slot + 1) % slots;
     }
     throw skuaError(

@@ -1,23 +1,8 @@
-import { BODY, type Heap } from '../memory/heap.js';
-import { addressIn, MISSING } from './cell.js';
+import type { Heap } from '../memory/heap.js';
+import { addressIn, MISSING, numberIn, UNBOXED } from './cell.js';
+import { cellOf, describe, HASH, LEAVING, linkOf, sizeOf, wanted } from './entry.js';
 import { ENTRY_GUARD, type Hazards, OTHER_ENTRY_GUARD, VALUE_GUARD } from './hazards.js';
-
-// The words of an entry's record. Only the link and the cell change once it is in the table.
-/** The address of the bucket's next entry, or 0, with `LEAVING` set once this one is dead. */
-const LINK = 0;
-/** Two words, which `BODY` puts on an 8-byte boundary. */
-const CELL = 1;
-const HASH = 3;
-const LENGTH = 4;
-/** UTF-16 code units, two to a word. */
-const TEXT = 5;
-
-const LEAVING = 1;
-
-export const MAX_KEY_LENGTH = 4096;
-
-/** The entry for the key being looked up. No user code runs between filling it and the end of the operation. */
-const wanted = new Int32Array(TEXT + MAX_KEY_LENGTH / 2);
+import { Shortcuts } from './shortcuts.js';
 
 export interface TableLayout {
   /** Index of the first bucket, which is a link like an entry's. */
@@ -33,6 +18,8 @@ export interface TableLayout {
  * README.md in this folder argues why it is correct.
  */
 export class Table {
+  /** To the numbers that `read` and `change` have met. */
+  readonly shortcuts: Shortcuts;
   readonly #words: Int32Array;
   readonly #cells: BigInt64Array;
   readonly #layout: TableLayout;
@@ -49,23 +36,25 @@ export class Table {
     this.#layout = layout;
     this.#heap = heap;
     this.#hazards = hazards;
+    this.shortcuts = new Shortcuts(cells, layout.salt, heap, hazards);
   }
 
   /** Passes the key's cell to `use`. The record of a box stays intact until `use` returns. */
-  read<Result>(key: string, use: (cell: bigint) => Result): Result {
+  read<Result>(key: string, use: (cell: bigint, heap: Heap) => Result): Result {
     const first = this.#start(key);
-    if (first === 0) return use(MISSING);
+    if (first === 0) return use(MISSING, this.#heap);
     const slot = this.#hazards.enter(first);
     try {
       const entry = this.#find(slot, key, first);
-      if (entry === 0) return use(MISSING);
+      if (entry === 0) return use(MISSING, this.#heap);
       for (let cell = Atomics.load(this.#cells, cellOf(entry)); ; ) {
         const address = addressIn(cell);
-        if (address <= 0) return use(cell);
+        if (address === UNBOXED) this.#remember(key, entry, this.#heap.tagOf(entry), cell);
+        if (address <= 0) return use(cell, this.#heap);
         this.#hazards.guard(slot, VALUE_GUARD, address);
         const confirmed = Atomics.load(this.#cells, cellOf(entry));
         try {
-          if (confirmed === cell) return use(cell);
+          if (confirmed === cell) return use(cell, this.#heap);
         } finally {
           this.#hazards.guard(slot, VALUE_GUARD, 0);
         }
@@ -93,6 +82,7 @@ export class Table {
         let old = Atomics.load(this.#cells, cellOf(entry));
         while (old !== MISSING) {
           const cell = next(old);
+          if (addressIn(cell) === UNBOXED) this.#remember(key, entry, this.#heap.tagOf(entry), cell);
           if (cell === old) return old;
           const found = Atomics.compareExchange(this.#cells, cellOf(entry), old, cell);
           if (found === old) {
@@ -156,10 +146,19 @@ export class Table {
   /** Adds the wanted entry at `#link`, unless that has stopped being the tail. */
   #append(key: string, cell: bigint): boolean {
     const entry = this.#heap.write(wanted, sizeOf(key));
+    // Once the entry is published, nothing guards it.
+    const tag = this.#heap.tagOf(entry);
     Atomics.store(this.#cells, cellOf(entry), cell);
-    if (Atomics.compareExchange(this.#words, this.#link, 0, entry) === 0) return true;
-    this.#heap.free(entry);
-    return false;
+    if (Atomics.compareExchange(this.#words, this.#link, 0, entry) !== 0) {
+      this.#heap.free(entry);
+      return false;
+    }
+    if (addressIn(cell) === UNBOXED) this.#remember(key, entry, tag, cell);
+    return true;
+  }
+
+  #remember(key: string, entry: number, tag: number, cell: bigint): void {
+    this.shortcuts.remember(key, wanted[HASH]!, entry, tag, numberIn(cell));
   }
 
   /** Sees to it that an entry which this thread killed leaves its bucket. */
@@ -179,33 +178,4 @@ export class Table {
     this.#heap.retire(entry);
     return true;
   }
-}
-
-function linkOf(entry: number): number {
-  return entry + BODY + LINK;
-}
-
-function cellOf(entry: number): number {
-  return (entry + BODY + CELL) >> 1;
-}
-
-function sizeOf(key: string): number {
-  return TEXT + ((key.length + 1) >> 1);
-}
-
-/** Fills `wanted` for a key and returns its hash. */
-function describe(key: string, salt: number): number {
-  const { length } = key;
-  let hash = salt ^ length;
-  for (let i = 0, at = TEXT; i < length; i += 2) {
-    const pair = key.charCodeAt(i) | (i + 1 < length ? key.charCodeAt(i + 1) << 16 : 0);
-    wanted[at++] = pair;
-    hash = Math.imul(hash ^ pair, 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  hash = Math.imul(hash, 0x85ebca6b);
-  hash ^= hash >>> 16;
-  wanted[HASH] = hash;
-  wanted[LENGTH] = length;
-  return hash;
 }

@@ -22,6 +22,8 @@ export const MAX_BYTES = 2 ** 30;
 const FREE = 0;
 const LIVE = 1;
 const RETIRED = 2;
+/** Retired, and claimed by the thread that is about to free it. So a retired record never looks live again. */
+const RECLAIMED = 3;
 const PHASE_BITS = 2;
 const PHASE_MASK = (1 << PHASE_BITS) - 1;
 const NEXT_TAG = 1 << PHASE_BITS;
@@ -134,18 +136,28 @@ export class Heap {
     return Atomics.load(this.#words, this.#stateOf(address)) >>> PHASE_BITS;
   }
 
+  /** Whether the record that had this tag has been neither retired nor freed. */
+  isLive(address: number, tag: number): boolean {
+    return Atomics.load(this.#words, this.#stateOf(address)) === ((tag << PHASE_BITS) | LIVE);
+  }
+
   /** Frees a record that no other thread can be reading. */
   free(address: number): void {
-    for (let chunk = address; chunk !== 0; ) {
-      const more = this.#words[chunk + MORE]!;
-      Atomics.add(this.#words, this.#stateOf(chunk), NEXT_TAG + FREE - LIVE);
-      chunk = more;
-    }
+    this.#freeFrom(address, LIVE);
   }
 
   /** Gives up a record that can no longer be found, for any thread to free once it is not guarded. */
   retire(address: number): void {
     Atomics.add(this.#words, this.#stateOf(address), RETIRED - LIVE);
+  }
+
+  /** `phase` is that of the first chunk. The others are live. */
+  #freeFrom(address: number, phase: number): void {
+    for (let chunk = address; chunk !== 0; ) {
+      const more = this.#words[chunk + MORE]!;
+      Atomics.add(this.#words, this.#stateOf(chunk), NEXT_TAG + FREE - (chunk === address ? phase : LIVE));
+      chunk = more;
+    }
   }
 
   #stateOf(address: number): number {
@@ -204,8 +216,10 @@ export class Heap {
       if ((state & PHASE_MASK) !== RETIRED || guarded.includes(address)) continue;
       any = true;
       // The tag fails this swap if the chunk has been reused and retired again since it was seen.
-      const owned = state - RETIRED + LIVE;
-      if (Atomics.compareExchange(words, states + first + i, state, owned) === state) this.free(address);
+      const owned = state - RETIRED + RECLAIMED;
+      if (Atomics.compareExchange(words, states + first + i, state, owned) === state) {
+        this.#freeFrom(address, RECLAIMED);
+      }
     }
     return any;
   }

@@ -3,7 +3,8 @@ import { inspect } from 'node:util';
 import { skuaError } from '@skua/core/values';
 import type { Step } from './agent.js';
 import { WAITING } from './roster.js';
-import { allocateRun, type Ticket } from './run.js';
+import type { Ticket } from './run.js';
+import { releaseMemory, takeMemory } from './run-memory.js';
 import { type AgentFailure, type Recruit, Shift } from './shift.js';
 
 export interface RunOptions<State> {
@@ -62,13 +63,10 @@ async function lead(
     );
   }
   const agents = options.states.length;
-  const memory = allocateRun(agents, options.bytes);
+  const memory = takeMemory(agents, options.bytes);
   const shift = new Shift({ id: randomUUID(), memory, board: options.board, agents }, step, recruit);
   const { run } = shift;
-  for (let id = 0; id < agents; id++) {
-    run.saveState(id, options.states[id]);
-    run.ready.add(id);
-  }
+  run.start(options.states);
 
   // Even for one agent, so that a task which is not exported fails every time.
   shift.offerWork();
@@ -80,6 +78,7 @@ async function lead(
     states.push(run.loadState(id));
     if (run.roster.statusOf(id) === WAITING) waiting.push(id);
   }
+  releaseMemory(memory);
   failures.sort((a, b) => a.agent - b.agent);
   return { outcome: waiting.length === 0 ? 'finished' : 'stalled', steps, states, waiting, failures };
 }

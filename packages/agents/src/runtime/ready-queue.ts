@@ -35,6 +35,12 @@ export class ReadyQueue {
     return (Atomics.load(this.#words, this.#base + TAIL) - head) | 0;
   }
 
+  /** Fills zeroed memory with the first `agents` ids, before another thread can see it. */
+  start(agents: number): void {
+    for (let id = 0; id < agents; id++) this.#words[this.#slotAt(id)] = this.#slotFor(id, id);
+    this.#words[this.#base + TAIL] = agents;
+  }
+
   add(id: number): void {
     this.#fill(Atomics.add(this.#words, this.#base + TAIL, 1), id);
   }
@@ -65,7 +71,11 @@ export class ReadyQueue {
   }
 
   #fill(position: number, id: number): void {
-    Atomics.store(this.#words, this.#slotAt(position), (~position & ~this.#mask) | id);
+    Atomics.store(this.#words, this.#slotAt(position), this.#slotFor(position, id));
+  }
+
+  #slotFor(position: number, id: number): number {
+    return (~position & ~this.#mask) | id;
   }
 
   #slotAt(position: number): number {

@@ -55,6 +55,11 @@ export class Roster {
     return this.#takeMail(id, IDLE, THINKING);
   }
 
+  /** Thinking to idle and back, in one swap. Returns the messages, as `begin` does. */
+  beginAgain(id: number): number {
+    return this.#takeMail(id, THINKING, THINKING);
+  }
+
   /** Thinking to done or failed, for good. Returns the unread messages, as `begin` does. */
   end(id: number, status: number): number {
     return this.#takeMail(id, THINKING, status);
@@ -70,12 +75,9 @@ export class Roster {
     }
   }
 
-  /** Thinking to waiting, unless there is a message: then to idle. Returns whether it is idle. */
+  /** Thinking to waiting, unless there is a message. Returns whether it waits. */
   wait(id: number): boolean {
-    if (Atomics.compareExchange(this.#words, this.#at(id, CONTROL), THINKING, WAITING) === THINKING)
-      return false;
-    this.move(id, THINKING, IDLE);
-    return true;
+    return Atomics.compareExchange(this.#words, this.#at(id, CONTROL), THINKING, WAITING) === THINKING;
   }
 
   /**

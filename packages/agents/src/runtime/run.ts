@@ -1,10 +1,9 @@
 import { inspect } from 'node:util';
 import { skuaError } from '@skua/core/values';
-import { allocate } from '../memory/allocate.js';
-import { Heap, heapLayout, MAX_BYTES } from '../memory/heap.js';
+import { Heap, heapLayout } from '../memory/heap.js';
 import { pack, unpack } from '../memory/parcels.js';
 import { ReadyQueue, readyQueueWords } from './ready-queue.js';
-import { DONE, Roster, rosterWords, WAITING } from './roster.js';
+import { DONE, IDLE, Roster, rosterWords, THINKING, WAITING } from './roster.js';
 
 // A run's buffer, in order: these words, a double for each agent, the ready queue, the roster, and a heap of
 // states and messages.
@@ -14,10 +13,6 @@ const RECRUITING = 0;
 const HALTED = 1;
 const HEADER_WORDS = 32;
 const DOUBLE_WORDS = 2;
-
-/** Every run pays to zero this and to collect it. */
-const DEFAULT_BYTES = 2 ** 20;
-const DEFAULT_BYTES_PER_AGENT = 1024;
 
 const NO_MESSAGES: readonly never[] = Object.freeze([]);
 
@@ -29,11 +24,6 @@ export interface Ticket {
   readonly agents: number;
 }
 
-export function allocateRun(agents: number, bytes: number | undefined): SharedArrayBuffer {
-  const roomy = Math.min(MAX_BYTES, DEFAULT_BYTES + agents * DEFAULT_BYTES_PER_AGENT);
-  return allocate(bytes ?? roomy, 'a run');
-}
-
 /** One thread's view of the memory that the agents of a run share. */
 export class Run {
   readonly agents: number;
@@ -43,6 +33,7 @@ export class Run {
   /** As on the blackboard, a number is kept as itself: a state that is one has the address 0. */
   readonly #numbers: Float64Array;
   readonly #heap: Heap;
+  readonly #firstChunk: number;
 
   constructor({ memory, agents }: Ticket) {
     const words = new Int32Array(memory);
@@ -62,6 +53,14 @@ export class Run {
     this.#words = words;
     this.#numbers = new Float64Array(memory, HEADER_WORDS * words.BYTES_PER_ELEMENT, agents);
     this.#heap = new Heap(words, layout, { full });
+    this.#firstChunk = layout.base;
+  }
+
+  /** Makes an idle agent of each state, whatever the buffer held. No other thread may have the ticket yet. */
+  start(states: readonly unknown[]): void {
+    this.#words.fill(0, 0, this.#firstChunk);
+    for (let id = 0; id < this.agents; id++) this.saveState(id, states[id]);
+    this.ready.start(this.agents);
   }
 
   get halted(): boolean {
@@ -92,6 +91,11 @@ export class Run {
 
   /** If this throws, the agent keeps the state that it had. */
   saveState(id: number, state: unknown): void {
+    if (typeof state === 'number' && this.roster.stateOf(id) === 0) this.#numbers[id] = state;
+    else this.#replaceState(id, state);
+  }
+
+  #replaceState(id: number, state: unknown): void {
     const address = this.roster.stateOf(id);
     if (typeof state === 'number') {
       this.#numbers[id] = state;
@@ -100,6 +104,12 @@ export class Run {
     } else {
       this.roster.setState(id, pack(this.#heap, state, "kept in an agent's state", address));
     }
+  }
+
+  /** Makes a thinking agent idle, at the back of the queue. */
+  requeue(id: number): void {
+    this.roster.move(id, THINKING, IDLE);
+    this.ready.add(id);
   }
 
   send(id: number, message: unknown): boolean {
@@ -112,7 +122,10 @@ export class Run {
 
   /** Decodes and frees the messages from `newest` back, and returns them oldest first. */
   open(newest: number): readonly unknown[] {
-    if (newest === 0) return NO_MESSAGES;
+    return newest === 0 ? NO_MESSAGES : this.#unpackMail(newest);
+  }
+
+  #unpackMail(newest: number): unknown[] {
     const messages: unknown[] = [];
     for (let address = newest; address !== 0; ) {
       const older = this.roster.olderThan(address);

@@ -23,8 +23,8 @@ export interface Tally {
 export type Recruit = (options: undefined, ticket: Ticket) => Promise<Tally | undefined>;
 
 const MAX_BATCH = 16;
-/** Steps in a row for an agent in a batch, while what it touches is in this core's cache. */
-const MAX_ROUNDS = 8;
+/** Steps in a row for one agent, while what it touches is in this core's cache. */
+const MAX_STREAK = 16;
 /** Of the ready agents. The rest keep other threads busy should a step in the batch turn out slow. */
 const BATCH_SHARE = 1 / 16;
 /** After this many milliseconds the rest of a batch goes back to the queue, so slow steps are never hoarded. */
@@ -139,30 +139,36 @@ export class Shift implements Surroundings {
     return false;
   }
 
-  /** Goes round the batch while agents stay idle and time allows, then queues those left. Returns the time. */
+  /** Gives each agent a streak of steps while time allows, and queues all that are left. Returns the time. */
   #runBatch(taken: number, deadline: number): number {
+    const { run } = this;
     const batch = this.#batch;
-    let idle = taken;
+    let started = 0;
+    let steps = 0;
     let now = 0;
-    for (let round = 0; round < MAX_ROUNDS && idle > 0 && now < deadline; round++) {
-      const count = idle;
-      let ran = 0;
-      for (idle = 0; ran < count && now < deadline; ) {
-        const id = batch[ran++]!;
-        if (this.#takeStep(id)) batch[idle++] = id;
-        if (ran === count || ran % STEPS_PER_CLOCK === 0) now = performance.now();
+    while (started < taken && now < deadline) {
+      const id = batch[started++]!;
+      for (let streak = 1, mail = run.roster.begin(id); ; streak++, mail = run.roster.beginAgain(id)) {
+        const due = this.#takeStep(id, mail);
+        // The first step is always timed, so that slow ones never come in streaks.
+        if (steps++ % STEPS_PER_CLOCK === 0) now = performance.now();
+        if (!due) break;
+        if (streak === MAX_STREAK || now >= deadline) {
+          run.requeue(id);
+          break;
+        }
       }
-      this.run.ready.addAll(batch, ran, count);
-      this.#tally.steps += ran;
-      if (round === 0) this.#batchSize = now < deadline ? Math.min(MAX_BATCH, ran * 2) : Math.ceil(ran / 2);
     }
-    this.run.ready.addAll(batch, 0, idle);
+    run.ready.addAll(batch, started, taken);
+    this.#tally.steps += steps;
+    now = performance.now();
+    this.#batchSize = now < deadline ? Math.min(MAX_BATCH, started * 2) : Math.ceil(started / 2);
     return now;
   }
 
-  /** Returns whether the agent is idle again already. */
-  #takeStep(id: number): boolean {
-    const turn = new Turn(this, id);
+  /** Returns whether the step has ended and another is due. */
+  #takeStep(id: number, mail: number): boolean {
+    const turn = new Turn(this, id, mail);
     const step = this.#step;
     try {
       const next = step(turn);
@@ -177,7 +183,7 @@ export class Shift implements Surroundings {
   async #finishLater(turn: Turn, next: Promise<unknown>): Promise<void> {
     this.#stepsInFlight++;
     try {
-      if (turn.finish(await next)) this.run.ready.add(turn.id);
+      if (turn.finish(await next)) this.run.requeue(turn.id);
     } catch (error) {
       this.#fail(turn, error);
     }

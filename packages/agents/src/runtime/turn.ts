@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { skuaError } from '@skua/core/values';
 import type { Blackboard } from '../blackboard/blackboard.js';
 import type { Agent } from './agent.js';
-import { type AgentStatus, DONE, FAILED, IDLE, STATUSES, THINKING, TOOL } from './roster.js';
+import { type AgentStatus, DONE, FAILED, STATUSES, THINKING, TOOL } from './roster.js';
 import type { Run } from './run.js';
 
 /** What a turn needs from the thread that runs it. */
@@ -24,11 +24,12 @@ export class Turn implements Agent<unknown, unknown> {
   #tools = 0;
   #over = false;
 
-  constructor(around: Surroundings, id: number) {
+  /** `mail` is what the roster gave when it made the agent think. */
+  constructor(around: Surroundings, id: number, mail: number) {
     const { run } = around;
     this.#around = around;
     this.id = id;
-    this.messages = run.open(run.roster.begin(id));
+    this.messages = run.open(mail);
     this.state = run.loadState(id);
   }
 
@@ -63,31 +64,40 @@ export class Turn implements Agent<unknown, unknown> {
   }
 
   statusOf(id: number): AgentStatus {
+    this.#checkCurrent('statusOf');
     const { run } = this.#around;
     return STATUSES[run.roster.statusOf(run.checkId(id))]!;
   }
 
-  /** Saves the state and does as the step said. Returns whether the agent is idle, and so must be queued. */
+  /**
+   * Saves the state and does as the step said. Returns whether another step is due. The agent is then still
+   * thinking, and the caller must give it that step or queue it.
+   */
   finish(next: unknown): boolean {
-    const { run } = this.#around;
     this.#close();
-    if (next !== 'next' && next !== 'wait' && next !== 'done') {
-      throw skuaError(
-        'ERR_SKUA_AGENT',
-        `A step of agent ${this.id} returned ${inspect(next)}. Return 'next', 'wait' or 'done'.`,
-      );
-    }
-    run.saveState(this.id, this.state);
-    if (next === 'wait') return run.roster.wait(this.id);
-    if (next === 'next') run.roster.move(this.id, THINKING, IDLE);
-    else run.open(run.roster.end(this.id, DONE));
-    return next === 'next';
+    if (next !== 'next') return this.#rest(next);
+    this.#around.run.saveState(this.id, this.state);
+    return true;
   }
 
   fail(): void {
     const { run } = this.#around;
     this.#close();
     run.open(run.roster.end(this.id, FAILED));
+  }
+
+  #rest(next: unknown): boolean {
+    if (next !== 'wait' && next !== 'done') {
+      throw skuaError(
+        'ERR_SKUA_AGENT',
+        `A step of agent ${this.id} returned ${inspect(next)}. Return 'next', 'wait' or 'done'.`,
+      );
+    }
+    const { run } = this.#around;
+    run.saveState(this.id, this.state);
+    if (next === 'wait') return !run.roster.wait(this.id);
+    run.open(run.roster.end(this.id, DONE));
+    return false;
   }
 
   #close(): void {
