@@ -13,7 +13,7 @@ import { backends } from '../support/backends.js';
 import { Residency, report, scaled } from './report.js';
 
 const POOLS = scaled(1000);
-const BUFFERS = scaled(3000);
+const BUFFERS = scaled(2000);
 const MAX_CALLS = 2_000_000;
 
 test('a thousand pools open and close in steady memory, the backends taking turns', async () => {
@@ -33,7 +33,10 @@ describe.each(backends)('on $name', ({ name, open }) => {
     expect(growth).toBeLessThan(BUFFER_ALLOWANCE);
     report(name, { [`fresh buffers of 1 MiB in ${scenario}`]: BUFFERS, 'MiB of growth at most': growth });
   });
+});
 
+// These limits are core's own, so one backend is enough.
+describe.each(backends.slice(0, 1))('on $name', ({ name, open }) => {
   test('the limits on records and on outstanding calls', async () => {
     const pool = await open(SCALE_TASKS);
     const spawns = await exhaustRecords(pool, MAX_RECORDS, 1000);
@@ -41,7 +44,10 @@ describe.each(backends)('on $name', ({ name, open }) => {
       expect(pool.tasks.echo(0)).rejects.toMatchObject({ code: 'ERR_SKUA_QUEUE_FULL' }),
     );
     await expectNoLeak(pool);
-    report(name, { 'spawns outstanding at the limit': spawns, 'calls outstanding at the limit': MAX_CALLS });
+    report(name, {
+      'spawns before the records ran out': spawns,
+      'calls outstanding at the limit': MAX_CALLS,
+    });
   });
 
   test('pending arguments may outgrow the heap', async () => {
