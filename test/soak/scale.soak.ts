@@ -27,7 +27,7 @@ test('a thousand pools open and close in steady memory, the backends taking turn
   report('in turn', { pools: POOLS, ...residency.expectSteady(50) });
 });
 
-describe.each(backends)('on $name', ({ name, open }) => {
+describe.each(backends)('on $name', ({ name }) => {
   test.each(BUFFER_SCENARIOS)('memory is steady with a fresh shared buffer in all %s', async (scenario) => {
     const growth = await growthOf(name, scenario, BUFFERS);
     expect(growth).toBeLessThan(BUFFER_ALLOWANCE);
