@@ -3,11 +3,11 @@ import { fileURLToPath } from 'node:url';
 import { sharedArray } from '@skua/core';
 import { describe, expect, test } from 'vitest';
 import { count, latch, latches, reached } from '../support/latch.mjs';
-import { backends, coded, isPending, layouts, occupy, range, taskModule } from './setup.js';
+import { backends, coded, isPending, lazyLayouts, occupy, range, taskModule } from './setup.js';
 
 const module = taskModule('calls');
 
-describe.each(layouts)('calls on $name, $threads threads, $publish', ({ name, share, options }) => {
+describe.each(lazyLayouts)('calls on $name, $threads threads', ({ name, share, options }) => {
   const shared = share(module, options);
 
   test('the pool knows its backend and size', async () => {

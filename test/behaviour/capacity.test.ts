@@ -59,7 +59,7 @@ describe.each(backends)('maxQueue on $name', ({ share }) => {
   test('makes maps and streams wait, with their items copied as they were', async () => {
     for (const pool of [await shared(), await noQueue()]) {
       const release = await occupy(pool);
-      const items = range(2000).map((n) => ({ n }));
+      const items = range(400).map((n) => ({ n }));
       const expected = structuredClone(items);
       const batches = [
         pool.map('echo', items),

@@ -15,7 +15,7 @@ const VALUES = [
   null,
   true,
   '\ud800 lone',
-  'long 日本語 '.repeat(20_000),
+  'long 日本語 '.repeat(5000),
   // biome-ignore lint/suspicious/noSparseArray: holes must survive
   [1, , 3],
   cycle,

@@ -44,7 +44,7 @@ describe.each(places)('errors between tasks $place', ({ routes, prepare }) => {
 });
 
 describe.each(backends)('errors of calls on $name', ({ share }) => {
-  const shared = share(taskModule('routes'));
+  const shared = share(taskModule('routes'), { resourceLimits: { stackSizeMb: 2 } });
 
   describe.each(Object.entries(submissions))('by %s', (_, submit) => {
     const attempt = async (name, value) => reasonOf(submit(await shared(), name, value));

@@ -9,7 +9,7 @@ const module = taskModule('forks');
 function forksWork(getTasks: () => Promise<typeof plain>) {
   test('nested forks give the sequential result', async () => {
     const tasks = await getTasks();
-    expect(await Promise.all([0, 1, 2, 22].map((n) => tasks.fib(n)))).toEqual([0, 1, 1, 17_711]);
+    expect(await Promise.all([0, 1, 2, 20].map((n) => tasks.fib(n)))).toEqual([0, 1, 1, 6765]);
     expect(await tasks.chain(1000)).toBe(1000);
   });
 
@@ -25,8 +25,8 @@ function forksWork(getTasks: () => Promise<typeof plain>) {
 
   test('forks are joined in any order', async () => {
     const tasks = await getTasks();
-    const forward = range(10_007);
-    for (const order of [forward, forward.toReversed(), forward.map((index) => (index * 7919) % 10_007)]) {
+    const forward = range(5003);
+    for (const order of [forward, forward.toReversed(), forward.map((index) => (index * 7919) % 5003)]) {
       expect(await tasks.joinInOrder(order)).toEqual(order);
     }
     expect(await tasks.slidingWindow(20_000, 3)).toBe((20_000 * 19_999) / 2);

@@ -5,7 +5,7 @@ import {
   coded,
   collect,
   expectIdle,
-  layouts,
+  lazyLayouts,
   occupy,
   range,
   reasonOf,
@@ -20,119 +20,116 @@ const operations = {
   mapStream: (pool, ...args) => collect(pool.mapStream(...args)),
 };
 
-describe.each(layouts.filter(({ publish }) => publish === 'lazy'))(
-  'on $name, $threads threads',
-  ({ share, options }) => {
-    const shared = share(module, options);
+describe.each(lazyLayouts)('on $name, $threads threads', ({ share, options }) => {
+  const shared = share(module, options);
 
-    describe.each(Object.entries(operations))('%s', (_, operation) => {
-      const map = async (...args: unknown[]) => operation(await shared(), ...args);
+  describe.each(Object.entries(operations))('%s', (_, operation) => {
+    const map = async (...args: unknown[]) => operation(await shared(), ...args);
 
-      test('gives the results in input order', async () => {
-        for (const length of [0, 1, 2, 1023, 1025, 5000]) {
-          expect(await map('double', range(length))).toEqual(doubled(length));
-        }
-      });
-
-      test.each(['doubleLater', 'doubleSomeLater', 'doubleBySpawn', 'doubleUnevenly'])(
-        'keeps the order of %s',
-        async (name) => {
-          expect(await map(name, range(600))).toEqual(doubled(600));
-        },
-      );
-
-      test('takes any iterable, and items and results of any kind', async () => {
-        expect(await map('double', new Set([1, 2]))).toEqual([2, 4]);
-        expect(await map('echo', 'ab')).toEqual(['a', 'b']);
-        expect(await map('double', new Uint8Array([1, 200]))).toEqual([2, 400]);
-        expect(await map('fib', range(13).values())).toEqual([0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]);
-        const mixed = range(300).map((n) => [n, -0, undefined, `${n}`, [n], { n }, null][n % 7]);
-        expect(await map('echo', mixed)).toStrictEqual(mixed);
-      });
-
-      test('copies each item by itself', async () => {
-        const results = await map('rename', range(300).fill({ names: 0 }));
-        expect(results).toEqual(range(300).fill({ names: 1 }));
-        expect(new Set(results).size).toBe(300);
-      });
-
-      test('sends args once per worker, deeply frozen', async () => {
-        const args = [{ deep: { list: [] } }];
-        expect(await map('list', [1, 2], { args: ['a', 'b'] })).toEqual([
-          [1, 'a', 'b'],
-          [2, 'a', 'b'],
-        ]);
-        expect(await map('inspectArgs', [1], { args })).toEqual([[true, true]]);
-        expect(Object.isFrozen(args[0])).toBe(false);
-        const copies = (await map('isNewCopy', range(3000), { args })).filter(Boolean);
-        expect(copies.length).toBeLessThanOrEqual(options.threads);
-      });
-
-      test('keeps the args of simultaneous maps apart', async () => {
-        const results = await Promise.all(range(30).map((id) => map('list', range(40), { args: [id] })));
-        expect(results).toEqual(range(30).map((id) => range(40).map((item) => [item, id])));
-      });
-
-      test('runs only on the worker that it names', async () => {
-        const worker = options.threads - 1;
-        expect(new Set(await map('where', range(500), { worker }))).toEqual(new Set([worker]));
-      });
-
-      test('rejects with the error of any item, and leaves nothing behind', async () => {
-        for (const at of [0, 777, 1999]) {
-          for (const name of ['failAt', 'failLaterAt']) {
-            await expect(map(name, range(2000), { args: [at] })).rejects.toThrow(`failed at ${at}`);
-          }
-          const refused = coded('NOT_COPYABLE', 'refuseAt');
-          await expect(map('refuseAt', range(2000), { args: [at] })).rejects.toMatchObject(refused);
-          await expect(map('refuseAt', range(2000).with(at, Symbol()))).rejects.toMatchObject(refused);
-        }
-        await expect(map('list', [1], { args: [() => {}] })).rejects.toMatchObject(
-          coded('NOT_COPYABLE', 'list'),
-        );
-        await expectIdle(await shared());
-      });
-
-      if (options.threads > 1) {
-        test('cancels the running items at the first error', async () => {
-          const { started, stopped } = latches();
-          await expect(map('failBesideRunning', [0, 1], { args: [started, stopped] })).rejects.toThrow(
-            'first error',
-          );
-          expect(count(stopped)).toBe(1);
-        });
+    test('gives the results in input order', async () => {
+      for (const length of [0, 1, 2, 1023, 1025, 5000]) {
+        expect(await map('double', range(length))).toEqual(doubled(length));
       }
-
-      test('stops when its signal aborts', async () => {
-        const { started, stopped } = latches();
-        const controller = new AbortController();
-        const { signal } = controller;
-        const reason = reasonOf(map('pollAt', range(5000), { args: [2500, started, stopped], signal }));
-        await reached(started);
-        controller.abort('enough');
-        expect([await reason, count(stopped)]).toEqual(['enough', 1]);
-        await expect(map('double', [], { signal })).rejects.toBe('enough');
-        await expectIdle(await shared());
-      });
-
-      test('applies a timeout to each item', async () => {
-        const args = [1, latch(), latch()];
-        await expect(map('pollAt', [1], { args, timeout: 5 })).rejects.toMatchObject(
-          coded('TIMEOUT', 'pollAt'),
-        );
-        expect(await map('double', range(50), { timeout: 60_000 })).toEqual(doubled(50));
-      });
-
-      test('refuses what is not iterable, and passes on the error of a source', async () => {
-        for (const items of [undefined, null, 3, {}, Promise.resolve([])]) {
-          await expect(map('double', items)).rejects.toMatchObject(coded('INVALID_ARGUMENT', 'double'));
-        }
-        const broken = { [Symbol.iterator]: () => ({ next: () => JSON.parse('{') }) };
-        await expect(map('double', broken)).rejects.toThrow(SyntaxError);
-      });
     });
-  },
-);
+
+    test.each(['doubleLater', 'doubleSomeLater', 'doubleBySpawn', 'doubleUnevenly'])(
+      'keeps the order of %s',
+      async (name) => {
+        expect(await map(name, range(600))).toEqual(doubled(600));
+      },
+    );
+
+    test('takes any iterable, and items and results of any kind', async () => {
+      expect(await map('double', new Set([1, 2]))).toEqual([2, 4]);
+      expect(await map('echo', 'ab')).toEqual(['a', 'b']);
+      expect(await map('double', new Uint8Array([1, 200]))).toEqual([2, 400]);
+      expect(await map('fib', range(13).values())).toEqual([0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]);
+      const mixed = range(300).map((n) => [n, -0, undefined, `${n}`, [n], { n }, null][n % 7]);
+      expect(await map('echo', mixed)).toStrictEqual(mixed);
+    });
+
+    test('copies each item by itself', async () => {
+      const results = await map('rename', range(300).fill({ names: 0 }));
+      expect(results).toEqual(range(300).fill({ names: 1 }));
+      expect(new Set(results).size).toBe(300);
+    });
+
+    test('sends args once per worker, deeply frozen', async () => {
+      const args = [{ deep: { list: [] } }];
+      expect(await map('list', [1, 2], { args: ['a', 'b'] })).toEqual([
+        [1, 'a', 'b'],
+        [2, 'a', 'b'],
+      ]);
+      expect(await map('inspectArgs', [1], { args })).toEqual([[true, true]]);
+      expect(Object.isFrozen(args[0])).toBe(false);
+      const copies = (await map('isNewCopy', range(3000), { args })).filter(Boolean);
+      expect(copies.length).toBeLessThanOrEqual(options.threads);
+    });
+
+    test('keeps the args of simultaneous maps apart', async () => {
+      const results = await Promise.all(range(30).map((id) => map('list', range(40), { args: [id] })));
+      expect(results).toEqual(range(30).map((id) => range(40).map((item) => [item, id])));
+    });
+
+    test('runs only on the worker that it names', async () => {
+      const worker = options.threads - 1;
+      expect(new Set(await map('where', range(500), { worker }))).toEqual(new Set([worker]));
+    });
+
+    test('rejects with the error of any item, and leaves nothing behind', async () => {
+      for (const at of [0, 777, 1999]) {
+        for (const name of ['failAt', 'failLaterAt']) {
+          await expect(map(name, range(2000), { args: [at] })).rejects.toThrow(`failed at ${at}`);
+        }
+        const refused = coded('NOT_COPYABLE', 'refuseAt');
+        await expect(map('refuseAt', range(2000), { args: [at] })).rejects.toMatchObject(refused);
+        await expect(map('refuseAt', range(2000).with(at, Symbol()))).rejects.toMatchObject(refused);
+      }
+      await expect(map('list', [1], { args: [() => {}] })).rejects.toMatchObject(
+        coded('NOT_COPYABLE', 'list'),
+      );
+      await expectIdle(await shared());
+    });
+
+    if (options.threads > 1) {
+      test('cancels the running items at the first error', async () => {
+        const { started, stopped } = latches();
+        await expect(map('failBesideRunning', [0, 1], { args: [started, stopped] })).rejects.toThrow(
+          'first error',
+        );
+        expect(count(stopped)).toBe(1);
+      });
+    }
+
+    test('stops when its signal aborts', async () => {
+      const { started, stopped } = latches();
+      const controller = new AbortController();
+      const { signal } = controller;
+      const reason = reasonOf(map('pollAt', range(5000), { args: [2500, started, stopped], signal }));
+      await reached(started);
+      controller.abort('enough');
+      expect([await reason, count(stopped)]).toEqual(['enough', 1]);
+      await expect(map('double', [], { signal })).rejects.toBe('enough');
+      await expectIdle(await shared());
+    });
+
+    test('applies a timeout to each item', async () => {
+      const args = [1, latch(), latch()];
+      await expect(map('pollAt', [1], { args, timeout: 5 })).rejects.toMatchObject(
+        coded('TIMEOUT', 'pollAt'),
+      );
+      expect(await map('double', range(50), { timeout: 60_000 })).toEqual(doubled(50));
+    });
+
+    test('refuses what is not iterable, and passes on the error of a source', async () => {
+      for (const items of [undefined, null, 3, {}, Promise.resolve([])]) {
+        await expect(map('double', items)).rejects.toMatchObject(coded('INVALID_ARGUMENT', 'double'));
+      }
+      const broken = { [Symbol.iterator]: () => ({ next: () => JSON.parse('{') }) };
+      await expect(map('double', broken)).rejects.toThrow(SyntaxError);
+    });
+  });
+});
 
 describe.each(backends)('map on $name', ({ share }) => {
   const shared = share(module);

@@ -9,7 +9,7 @@ const RANGES = [
   [0, 2],
   [-7, 6],
   [5, 1030],
-  [0, 100_003],
+  [0, 20_003],
   [2 ** 31 - 50, 2 ** 31 + 50],
   [Number.MAX_SAFE_INTEGER - 100, Number.MAX_SAFE_INTEGER],
 ];

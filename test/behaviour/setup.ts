@@ -17,6 +17,9 @@ export const layouts = crossed(
   { threads: 2, publish: 'eager' },
 );
 
+/** For work without forks, to which publication makes no difference. */
+export const lazyLayouts = layouts.filter(({ publish }) => publish === 'lazy');
+
 /** The layouts in which work can be stolen. */
 export const parallelLayouts = layouts.filter(({ threads }) => threads > 1);
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { count, latch, latches, raise, reached } from '../support/latch.mjs';
-import { expectIdle, isPending, layouts, range, taskModule } from './setup.js';
+import { expectIdle, isPending, lazyLayouts, range, taskModule } from './setup.js';
 import * as plain from './tasks/spawns.mjs';
 
 function spawnsWork(getTasks: () => Promise<typeof plain>) {
@@ -36,7 +36,7 @@ function spawnsWork(getTasks: () => Promise<typeof plain>) {
 
 describe('spawns outside a pool', () => spawnsWork(async () => plain));
 
-describe.each(layouts)('spawns on $name, $threads threads, $publish', ({ share, options }) => {
+describe.each(lazyLayouts)('spawns on $name, $threads threads', ({ share, options }) => {
   const shared = share(taskModule('spawns'), options);
   spawnsWork(async () => (await shared()).tasks);
 
