@@ -89,7 +89,8 @@ export class Blackboard<Schema extends object = Record<string, unknown>> {
     if (typeof amount !== 'number') {
       throw invalid(`Cannot add ${inspect(amount)} to ${inspect(key)}. The amount must be a number.`);
     }
-    return this.#table.shortcuts.write(checked(key), amount, true) ?? this.#addAfterWalk(key, amount);
+    const sum = this.#table.shortcuts.write(checked(key), amount, true);
+    return sum === undefined ? this.#addAfterWalk(key, amount) : numberIn(sum);
   }
 
   /**

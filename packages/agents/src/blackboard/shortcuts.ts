@@ -14,8 +14,8 @@ interface Shortcut {
   entry: number;
   /** The tag that the entry's chunk had while it was this key's. */
   tag: number;
-  /** The number last seen there. Guessing that it still is saves a load, and a wrong guess returns the cell. */
-  guess: number;
+  /** The cell of the number last seen there. Guessing that it still is saves a load, and a wrong guess returns the cell. */
+  guess: bigint;
 }
 
 /**
@@ -43,7 +43,7 @@ export class Shortcuts {
   }
 
   /** `tag` must have been read while the entry could not be freed. */
-  remember(key: string, hash: number, entry: number, tag: number, guess: number): void {
+  remember(key: string, hash: number, entry: number, tag: number, guess: bigint): void {
     const place = hash & (this.#places.length - 1);
     const shortcut = this.#places[place];
     if (shortcut === undefined) {
@@ -69,12 +69,12 @@ export class Shortcuts {
     // Checked after the load, so that it vouches for it.
     if (addressIn(cell) !== UNBOXED || !this.#heap.isLive(shortcut.entry, shortcut.tag))
       return forget(shortcut);
-    shortcut.guess = numberIn(cell);
-    return shortcut.guess;
+    shortcut.guess = cell;
+    return numberIn(cell);
   }
 
-  /** Replaces the key's number with `value`, or if `adding` with their sum. Returns what it stored. */
-  write(key: string, value: number, adding: boolean): number | undefined {
+  /** Replaces the key's number with `value`, or if `adding` with their sum. Returns the cell that it stored. */
+  write(key: string, value: number, adding: boolean): bigint | undefined {
     let shortcut = this.#lastWritten;
     if (shortcut === undefined || shortcut.key !== key) shortcut = this.#lastWritten = this.#lookUp(key);
     if (shortcut === undefined) return undefined;
@@ -84,15 +84,14 @@ export class Shortcuts {
       // The guard counts once the entry is seen not to be retired.
       if (!this.#heap.isLive(entry, tag)) return forget(shortcut);
       for (let old = shortcut.guess; ; ) {
-        const next = adding ? old + value : value;
-        const expected = numberCell(old);
-        const found = Atomics.compareExchange(this.#cells, cellOf(entry), expected, numberCell(next));
-        if (found === expected) {
-          shortcut.guess = next;
-          return next;
+        const cell = numberCell(adding ? numberIn(old) + value : value);
+        const found = Atomics.compareExchange(this.#cells, cellOf(entry), old, cell);
+        if (found === old) {
+          shortcut.guess = cell;
+          return cell;
         }
         if (addressIn(found) !== UNBOXED) return forget(shortcut);
-        old = numberIn(found);
+        old = found;
       }
     } finally {
       this.#hazards.leave(slot);

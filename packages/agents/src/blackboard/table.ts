@@ -1,5 +1,5 @@
 import type { Heap } from '../memory/heap.js';
-import { addressIn, MISSING, numberIn, UNBOXED } from './cell.js';
+import { addressIn, MISSING, UNBOXED } from './cell.js';
 import { cellOf, describe, HASH, LEAVING, linkOf, sizeOf, wanted } from './entry.js';
 import { ENTRY_GUARD, type Hazards, OTHER_ENTRY_GUARD, VALUE_GUARD } from './hazards.js';
 import { Shortcuts } from './shortcuts.js';
@@ -158,7 +158,7 @@ export class Table {
   }
 
   #remember(key: string, entry: number, tag: number, cell: bigint): void {
-    this.shortcuts.remember(key, wanted[HASH]!, entry, tag, numberIn(cell));
+    this.shortcuts.remember(key, wanted[HASH]!, entry, tag, cell);
   }
 
   /** Sees to it that an entry which this thread killed leaves its bucket. */
