@@ -37,8 +37,10 @@ export function rejectLater(waits) {
   if (waits) return forever();
 }
 
+/** Node may fail to stop a loop that only allocates in optimized code, so this one goes through the runtime. */
 export function exhaustHeap() {
-  for (let list; ; ) list = { list, filling: new Array(500).fill(0) };
+  const text = JSON.stringify(new Array(500).fill(0));
+  for (const kept = []; ; ) kept.push(JSON.parse(text));
 }
 
 /** Forks without end. `padding` shifts the place where the stack runs out. */
