@@ -16,6 +16,9 @@ function sharedNumbers(length: number, at: (index: number) => number): Float64Ar
   return values;
 }
 
+/** An iteration is long and runs the code around the loop only a few times, so V8 takes a while to finish with it. */
+const TIMING = { warmMs: 250, timeMs: 100 };
+
 /** A loop of `ops` turns over shared inputs, which every contender runs with the same body. */
 interface Loop<Args extends unknown[]>
   extends Pick<Definition, 'id' | 'title' | 'description' | 'ops' | 'unit'> {
@@ -32,6 +35,7 @@ function loop<Args extends unknown[]>(spec: Loop<Args>): Definition {
   const { inputs, body, onSkua, peerTask, peerCallsPerWorker, output, ...described } = spec;
   const timed = (args: Args, run: () => unknown) => ({
     run,
+    ...TIMING,
     reset: () => void output?.(...args).fill(0),
     // The last digits of a floating-point sum depend on how it was split.
     answer: (result: unknown) => (output ? checksum(output(...args)) : Number(result).toPrecision(11)),
@@ -159,13 +163,13 @@ export const workloads: Definition[] = [
     lineup,
     sequential() {
       const starts = collatzStarts();
-      return trial({ run: () => starts.map(collatzSteps), answer: checksum });
+      return trial({ run: () => starts.map(collatzSteps), answer: checksum, ...TIMING });
     },
     async pooled(stage) {
       const starts = collatzStarts();
       if (!stage.isPeer) {
         const { tasks } = await stage.skua();
-        return trial({ run: () => tasks.collatz(starts), answer: checksum });
+        return trial({ run: () => tasks.collatz(starts), answer: checksum, ...TIMING });
       }
       const { call } = await stage.caller();
       const calls = 2 * stage.threads;
@@ -173,6 +177,7 @@ export const workloads: Definition[] = [
       return trial({
         run: async () => ([] as number[]).concat(...(await Promise.all(chunks(starts, calls).map(send)))),
         answer: checksum,
+        ...TIMING,
         settings: `${calls} equal chunks`,
       });
     },

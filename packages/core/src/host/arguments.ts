@@ -6,7 +6,8 @@ import { type Encoded, encodeArguments } from '../values/codec.js';
 
 export function sharesMemory({ attachments }: Encoded): boolean {
   return attachments.some(
-    (object) => isSharedArrayBuffer(object) || isSharedArrayBuffer(Reflect.get(object, 'buffer')),
+    (object) =>
+      object instanceof SharedArrayBuffer || isSharedArrayBuffer(Reflect.get(object, 'buffer') ?? object),
   );
 }
 

@@ -5,10 +5,10 @@
  */
 import { now } from '../shared/clock.js';
 import type { Constant } from '../task/constant.js';
-import { cancel, forkOwned, join } from '../task/fork-join.js';
+import { cancel, join } from '../task/fork-join.js';
 import { stack, type TaskFunction, thread } from '../task/frames.js';
 import { finishFork, runNested } from '../task/settle.js';
-import { checkRange, midpoint, nextGrain, PIECES_PER_THREAD, runLoop } from './loop.js';
+import { checkRange, forkPiece, midpoint, nextGrain, runLoop, widestPiece } from './loop.js';
 
 /** A round's size as a share of all the rounds before it. It bounds the work that a hit makes useless. */
 const GROWTH = 1 / 2;
@@ -16,7 +16,7 @@ const GROWTH = 1 / 2;
 export function parallelFind(start: number, end: number, fn: TaskFunction, ...args: unknown[]): unknown {
   checkRange('parallelFind', start, end);
   const { threads } = thread.scheduler;
-  const widest = Math.ceil((end - start) / (PIECES_PER_THREAD * threads));
+  const widest = widestPiece(start, end);
   return runLoop('parallelFind', [fn], args, (loop) => {
     for (let low = start; low < end; ) {
       const perThread = Math.max(
@@ -35,7 +35,7 @@ export function parallelFind(start: number, end: number, fn: TaskFunction, ...ar
 export function findInRange(loop: Constant, low: number, high: number, widest: number): unknown {
   if (high - low <= Math.min(loop.grain, widest)) return findInPiece(loop, low, high);
   const middle = midpoint(low, high);
-  const upper = forkOwned(findInRange as TaskFunction, [loop, middle, high, widest]);
+  const upper = forkPiece(findInRange, [loop, middle, high, widest]);
   const found = findInRange(loop, low, middle, widest);
   if (found === undefined) return join(upper);
   cancel(upper);

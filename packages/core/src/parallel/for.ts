@@ -1,11 +1,11 @@
 import { skuaError } from '../errors.js';
 import { now } from '../shared/clock.js';
 import type { Constant } from '../task/constant.js';
-import { forkOwned, join } from '../task/fork-join.js';
-import { type TaskFunction, thread } from '../task/frames.js';
+import { join } from '../task/fork-join.js';
+import type { TaskFunction } from '../task/frames.js';
 import { runNested } from '../task/settle.js';
 import { holdsPrivateMemory } from '../values/codec.js';
-import { checkRange, midpoint, nextGrain, PIECES_PER_THREAD, runLoop } from './loop.js';
+import { checkRange, forkPiece, midpoint, nextGrain, runLoop, widestPiece } from './loop.js';
 
 export function parallelFor(start: number, end: number, fn: TaskFunction, ...args: unknown[]): void {
   checkRange('parallelFor', start, end);
@@ -15,7 +15,7 @@ export function parallelFor(start: number, end: number, fn: TaskFunction, ...arg
       `parallelFor of '${fn?.name}' was given a buffer or view that is not shared, so writes to it would be lost. Make it with sharedArray.`,
     );
   }
-  const widest = Math.ceil((end - start) / (PIECES_PER_THREAD * thread.scheduler.threads));
+  const widest = widestPiece(start, end);
   runLoop('parallelFor', [fn], args, (loop) => {
     if (start < end) forRange(loop, start, end, widest);
   });
@@ -25,7 +25,7 @@ export function parallelFor(start: number, end: number, fn: TaskFunction, ...arg
 export function forRange(loop: Constant, low: number, high: number, widest: number): void {
   if (high - low > Math.min(loop.grain, widest)) {
     const middle = midpoint(low, high);
-    const upper = forkOwned(forRange as TaskFunction, [loop, middle, high, widest]);
+    const upper = forkPiece(forRange, [loop, middle, high, widest]);
     forRange(loop, low, middle, widest);
     join(upper);
     return;

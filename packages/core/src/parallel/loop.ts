@@ -4,16 +4,16 @@ import { skuaError } from '../errors.js';
 import { NONE } from '../shared/queues.js';
 import { Constant } from '../task/constant.js';
 import { copyArgumentsOf, copyErrorOfFork } from '../task/copies.js';
-import { checkForkable } from '../task/fork-join.js';
-import { type TaskFunction, thread } from '../task/frames.js';
+import { checkForkable, forkOwned } from '../task/fork-join.js';
+import { boundaryOf, hold, stack, type TaskFunction, thread } from '../task/frames.js';
 import { inSection } from '../task/sections.js';
 import { runNested } from '../task/settle.js';
 import { deepFreeze } from '../values/codec.js';
 
 /** How long one piece of a loop should take, in milliseconds: enough to hide its cost, and quick to share. */
-const PIECE_TIME = 0.05;
+const PIECE_TIME = 0.25;
 /** However cheap its first indexes are, a loop has this many pieces per thread, in case the others are not. */
-export const PIECES_PER_THREAD = 32;
+const PIECES_PER_THREAD = 32;
 
 export function checkRange(operation: string, start: number, end: number): void {
   if (
@@ -49,6 +49,21 @@ export function runLoop<T>(
       if (loop.record !== NONE) thread.scheduler.releaseConstant(loop);
     }
   });
+}
+
+/** Forks a piece of a loop. It is held from the start, so that its join does not copy its result again. */
+export function forkPiece(
+  piece: (loop: Constant, ...args: never) => unknown,
+  args: [Constant, ...unknown[]],
+): number {
+  const handle = forkOwned(piece as TaskFunction, args);
+  hold(stack.top, boundaryOf(stack.top));
+  return handle;
+}
+
+/** The most indexes that one piece of a range may have. */
+export function widestPiece(start: number, end: number): number {
+  return Math.ceil((end - start) / (PIECES_PER_THREAD * thread.scheduler.threads));
 }
 
 /** The size for the next piece, given that one of `size` indexes took `elapsed` milliseconds. */

@@ -2,11 +2,11 @@ import { inspect } from 'node:util';
 import { isTypedArray } from 'node:util/types';
 import { nameTask, skuaError } from '../errors.js';
 import type { Constant } from '../task/constant.js';
-import { forkOwned, join } from '../task/fork-join.js';
-import { stack, type TaskFunction, thread } from '../task/frames.js';
+import { join } from '../task/fork-join.js';
+import { stack, type TaskFunction } from '../task/frames.js';
 import { finishFork } from '../task/settle.js';
-import { copy } from '../values/codec.js';
-import { PIECES_PER_THREAD, runLoop } from './loop.js';
+import { copy, vouchFor } from '../values/codec.js';
+import { forkPiece, runLoop, widestPiece } from './loop.js';
 
 /** The items as something with indexes. */
 export function listOf(operation: string, items: unknown): ArrayLike<unknown> {
@@ -31,20 +31,18 @@ function copyEach(fn: TaskFunction, items: ArrayLike<unknown>, start: number, en
   } catch (error) {
     throw nameTask(error, fn.name, 'arguments');
   }
-  return copies;
+  return vouchFor(copies);
 }
 
 export function parallelMap(source: Iterable<unknown>, fn: TaskFunction, ...args: unknown[]): unknown[] {
   const items = listOf('parallelMap', source);
   const { length } = items;
-  const size = Math.ceil(length / (PIECES_PER_THREAD * thread.scheduler.threads));
+  const size = widestPiece(0, length);
   return runLoop('parallelMap', [fn], args, (loop) => {
     // The last piece is forked first: this thread then works from the front, and thieves from the back.
     const handles: number[] = [];
     for (let end = length; end > 0; end -= size) {
-      handles.push(
-        forkOwned(mapItems as TaskFunction, [loop, copyEach(fn, items, Math.max(0, end - size), end)]),
-      );
+      handles.push(forkPiece(mapItems, [loop, copyEach(fn, items, Math.max(0, end - size), end)]));
     }
     return ([] as unknown[]).concat(...handles.reverse().map(join));
   });
@@ -59,5 +57,5 @@ export function mapItems(loop: Constant, items: unknown[]): unknown[] {
     const result = args.length === 0 ? fn(items[i]) : fn(items[i], ...args);
     items[i] = typeof result === 'number' && stack.top === top ? result : finishFork(result, fn, top);
   }
-  return items;
+  return vouchFor(items);
 }

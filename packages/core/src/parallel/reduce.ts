@@ -1,9 +1,10 @@
+import { now } from '../shared/clock.js';
 import type { Constant } from '../task/constant.js';
 import { copyResultOf } from '../task/copies.js';
-import { forkOwned, join } from '../task/fork-join.js';
+import { join } from '../task/fork-join.js';
 import type { TaskFunction } from '../task/frames.js';
 import { runNested } from '../task/settle.js';
-import { checkRange, midpoint, runLoop } from './loop.js';
+import { checkRange, forkPiece, midpoint, nextGrain, runLoop, widestPiece } from './loop.js';
 
 /** The tree has at most 2^depth leaves. It depends on the range alone, so results are the same everywhere. */
 function depthFor(length: number): number {
@@ -19,16 +20,39 @@ export function parallelReduce(
 ): unknown {
   checkRange('parallelReduce', start, end);
   return runLoop('parallelReduce', [fn, combine], args, (loop) =>
-    reduceRange(loop, start, end, depthFor(end - start)),
+    reduceRange(loop, start, end, depthFor(end - start), widestPiece(start, end)),
   );
 }
 
-export function reduceRange(loop: Constant, low: number, high: number, depth: number): unknown {
-  if (depth === 0 || high - low <= 1) return resultOf(loop.functions[0]!, [low, high, ...loop.args]);
+/** The grain decides which subtrees are forked, and has no effect on the tree. */
+export function reduceRange(
+  loop: Constant,
+  low: number,
+  high: number,
+  depth: number,
+  widest: number,
+): unknown {
+  if (isLeaf(low, high, depth) || high - low <= Math.min(loop.grain, widest)) {
+    const started = now();
+    const result = reduceHere(loop, low, high, depth);
+    loop.grain = nextGrain(high - low, now() - started);
+    return result;
+  }
   const middle = midpoint(low, high);
-  const upper = forkOwned(reduceRange as TaskFunction, [loop, middle, high, depth - 1]);
-  const lower = reduceRange(loop, low, middle, depth - 1);
+  const upper = forkPiece(reduceRange, [loop, middle, high, depth - 1, widest]);
+  const lower = reduceRange(loop, low, middle, depth - 1, widest);
   return resultOf(loop.functions[1]!, [lower, join(upper)]);
+}
+
+function reduceHere(loop: Constant, low: number, high: number, depth: number): unknown {
+  if (isLeaf(low, high, depth)) return resultOf(loop.functions[0]!, [low, high, ...loop.args]);
+  const middle = midpoint(low, high);
+  const lower = reduceHere(loop, low, middle, depth - 1);
+  return resultOf(loop.functions[1]!, [lower, reduceHere(loop, middle, high, depth - 1)]);
+}
+
+function isLeaf(low: number, high: number, depth: number): boolean {
+  return depth === 0 || high - low <= 1;
 }
 
 function resultOf(fn: TaskFunction, args: unknown[]): unknown {

@@ -241,11 +241,13 @@ export class Courier {
     if (letter.type === 'recall') {
       // Recovery revokes every ticket in a lost result, this thread's own loans among them.
       if (known !== undefined && known.holders === undefined) this.#expire(known);
+      if (this.#requests.get(ticket)?.every(({ owner }) => owner === peer)) this.#requests.delete(ticket);
       this.#gifts.delete(ticket);
       return;
     }
     if (letter.type === 'request') {
       if (known !== undefined) this.#answer(known, peer);
+      else this.#send(peer, { type: 'recall', ticket });
       return;
     }
     const { object } = letter;

@@ -53,6 +53,7 @@ export function fork(
   const count = arguments.length - 1;
   const { serial } = stack;
   const frame = stack.top.next;
+  // biome-ignore lint/suspicious/noConfusingLabels: one exit keeps the bytecode small.
   fast: if (serial < beat[0]! && frame.count === count && frame.fn === fn) {
     if (count > 0) {
       if (typeof a !== 'number') break fast;

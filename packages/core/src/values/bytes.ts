@@ -36,7 +36,7 @@ export function cloneBytes(source: Uint8Array): Uint8Array<ArrayBuffer> {
   if (source.length < NATIVE_COPY_BYTES) return new Uint8Array(source);
   // Skips zeroing.
   const clone = Buffer.allocUnsafeSlow(source.length);
-  clone.set(source);
+  copyBytes(source, clone, 0);
   return clone;
 }
 

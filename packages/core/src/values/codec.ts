@@ -15,6 +15,7 @@ export { Bytes } from './bytes.js';
 export { deepFreeze, holdsPrivateMemory } from './deep.js';
 export { ListEncoder } from './list-encoder.js';
 export type { Encoded } from './output.js';
+export { vouchFor } from './properties.js';
 
 let idleWriter: Writer | undefined;
 let idleReader: Reader | undefined;

@@ -12,8 +12,18 @@ export function valuesOf(record: object, keys: readonly string[]): unknown[] {
   return values?.length === keys.length ? values : keys.map((key) => (record as Properties)[key]);
 }
 
+/** Skua's own arrays, which need no check. */
+const plain = new WeakSet<unknown[]>();
+
+/** Promises that the array will have no holes and no named properties. */
+export function vouchFor(array: unknown[]): unknown[] {
+  plain.add(array);
+  return array;
+}
+
 /** An array's elements, in itself or in a new array, or `undefined` if it has holes or named properties. */
 export function elementsOf(array: unknown[]): unknown[] | undefined {
+  if (array.length > 8 && plain.has(array)) return array;
   const mayHaveHoles = Array.prototype.includes.call(array, undefined);
   if (array.length >= LONG_ARRAY && !mayHaveHoles && hasOnlyElements(array)) return array;
   // Unlike `Object.keys`, this makes no string for each index.

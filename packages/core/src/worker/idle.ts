@@ -16,6 +16,8 @@ import { runAfterEvents, turns } from './turns.js';
 
 const policy = new SpinPolicy(4 * SPIN_TIME);
 const POKE_INTERVAL = 0.002;
+/** A worker that polls right behind a busy host takes each cache line away just as the host needs it again. */
+const SLIP_TIME = 0.008;
 
 /** With a core to spare for the host, any worker may spin. Otherwise only the searcher does. */
 const hasSpareCore = threads < setup.cores;
@@ -56,6 +58,8 @@ function spin(started: number): boolean {
   const deadline = idle.since + SPIN_TIME;
   let time = started;
   let found = false;
+  while (turns.hostIsBehind && time < started + SLIP_TIME) time = now();
+  turns.hostIsBehind = false;
   for (let pokeAt = 0; !found && time < deadline; time = now()) {
     if (time >= pokeAt) {
       sleep.pokeAll();

@@ -20,6 +20,7 @@ import {
   threads,
   words,
 } from './context.js';
+import { emptyHand, inHand } from './in-hand.js';
 import { publishAll } from './publish.js';
 import { giveBack, noteSteal, start } from './start.js';
 import { Task } from './task.js';
@@ -75,13 +76,15 @@ function endIdle(since: number): 0 {
 
 function collect(frame: Frame): void {
   const { record } = frame;
+  emptyHand();
   const { failed, value } = payloads.takeOutcome(record);
+  inHand.record = record;
   frame.state = failed ? State.THREW : State.RETURNED;
   frame.value = value;
   frame.record = NONE;
   // The thief has counted it.
   counters[Counter.TASKS]!--;
-  payloads.dispose(record);
+  emptyHand();
 }
 
 function chainHasWork(runner: number): boolean {

@@ -1,8 +1,10 @@
 /**
  * Runs a piece of a `map` or `mapStream`: a run of items in one record. A piece that outlasts its time slice
- * sends the results that it has and queues the other items as smaller pieces. So the host need not guess
- * what an item costs, slow items spread over the workers, and other calls get their turn.
+ * sends the results that it has and queues its other items as smaller pieces, which any worker may take. So
+ * the host need not guess what an item costs, slow items spread over the workers, and urgent calls get in.
  */
+
+import { setImmediate } from 'node:timers';
 import { nameTask } from '../errors.js';
 import { now, TIME_SLICE } from '../shared/clock.js';
 import { Field, HOST_TAG, PARKED_COUNT, Thread } from '../shared/layout.js';
@@ -11,12 +13,14 @@ import { Flag, KIND_MASK, Kind, LANE_SHIFT, laneOf, OFFSET_SHIFT, Queue } from '
 import type { Constant } from '../task/constant.js';
 import { stack } from '../task/frames.js';
 import { detach, type Transfers, takeTransfers } from '../task/memory.js';
+import { endResumedSection } from '../task/sections.js';
 import { finishForks } from '../task/settle.js';
 import { encodeEach, ListEncoder } from '../values/codec.js';
 import { gate, injector, payloads, records, sleep, words } from './context.js';
 import { enter, isThenable } from './invoke.js';
 import { sendItem } from './items.js';
 import { tasks } from './registry.js';
+import { addOwnPieces } from './search.js';
 import { Spawn } from './spawns.js';
 import type { Task } from './task.js';
 import { requestTurn } from './turns.js';
@@ -54,13 +58,16 @@ class Piece {
   run(): void {
     const task = this.#task;
     try {
-      do {
-        task.throwIfCancelled();
-        this.#awaited = undefined;
-        enter(task, this.#runItems, [], ignore);
-        if (this.#awaitItem()) return;
-        this.#flush();
-      } while (this.#next < this.#items.length && !this.#split());
+      task.throwIfCancelled();
+      this.#awaited = undefined;
+      enter(task, this.#runItems, [], ignore);
+      if (this.#awaitItem()) return;
+      this.#flush();
+      if (this.#next < this.#items.length && !this.#split()) {
+        task.suspend();
+        setImmediate(this.#resume);
+        return;
+      }
       spareEncoders[0] = this.#results;
       task.countIn((task.kind & KIND_MASK) === Kind.CALL ? Thread.PAUSED : 0);
       task.finish();
@@ -69,6 +76,13 @@ class Piece {
       this.#fail(error);
     }
   }
+
+  readonly #resume = () => {
+    endResumedSection();
+    this.#sliceEnd = now() + TIME_SLICE;
+    this.#sentAhead = 0;
+    this.run();
+  };
 
   /** Runs items until one is asynchronous, the slice ends or none is left. */
   readonly #runItems = () => {
@@ -161,8 +175,6 @@ class Piece {
   #split(): boolean {
     const task = this.#task;
     const items = this.#items;
-    this.#sliceEnd = now() + TIME_SLICE;
-    this.#sentAhead = 0;
     if ((task.kind & Flag.PINNED) !== 0) return false;
     const size = Math.max(this.#next, Math.ceil((items.length - this.#next) / MAX_SPLIT));
     const pieces: Spawn[] = [];
@@ -176,6 +188,7 @@ class Piece {
       if (piece === undefined) return false;
       pieces.push(piece);
     }
+    addOwnPieces(pieces);
     return true;
   }
 

@@ -28,6 +28,7 @@ import type { Scope } from '../task/scheduler.js';
 import { beat } from '../task/setup.js';
 import { shareConstant } from './constants.js';
 import { gate, owner, payloads, records, setup, sleep, threads } from './context.js';
+import { emptyHand, inHand } from './in-hand.js';
 import { idOf } from './registry.js';
 import { Task } from './task.js';
 
@@ -137,7 +138,8 @@ function push(frame: Frame): boolean {
 
 function makeRecord(frame: Frame, task: Task): boolean {
   const args = frame.args as unknown[];
-  const record = records.create(Kind.FORK, idOf.get(frame.fn)!, task.record, 0);
+  emptyHand();
+  const record = (inHand.record = records.create(Kind.FORK, idOf.get(frame.fn)!, task.record, 0));
   if (record === NONE) return false;
   try {
     if (args[0] instanceof Constant) {
@@ -150,10 +152,11 @@ function makeRecord(frame: Frame, task: Task): boolean {
     }
   } catch {
     // The arguments are a copy already, so only room can be lacking. The fork will run here instead.
-    payloads.dispose(record);
+    emptyHand();
     return false;
   }
   records.enqueue(record, Queue.FORKS);
+  inHand.record = NONE;
   frame.record = record;
   frame.state = State.PUBLISHED;
   return true;
@@ -161,10 +164,12 @@ function makeRecord(frame: Frame, task: Task): boolean {
 
 export function reclaim(frame: Frame): boolean {
   const { record } = frame;
+  emptyHand();
   if (!records.claim(record, Queue.FORKS)) return false;
+  inHand.record = record;
   frame.state = State.PRIVATE;
   frame.record = NONE;
-  payloads.dispose(record);
+  emptyHand();
   credit().balance--;
   return true;
 }

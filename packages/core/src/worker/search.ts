@@ -2,9 +2,9 @@
 import { Fifo } from '../shared/fifo.js';
 import { CALL_LANES, Lane, OVERFLOW_LANE } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
-import { Queue } from '../shared/records.js';
+import { laneOf, Queue } from '../shared/records.js';
 import { injector, me, owner, records, sleep, thief, threads } from './context.js';
-import { claimOwnSpawn, hasUnstarted } from './spawns.js';
+import { claimOwnSpawn, hasUnstarted, type Spawn } from './spawns.js';
 import { noteSteal } from './start.js';
 import { hasFreeSlot } from './task.js';
 
@@ -14,6 +14,13 @@ const FAIRNESS_PERIOD = 61;
 /** Calls that only this worker may run, by lane. */
 const pinned = [new Fifo<number>(), new Fifo<number>(), new Fifo<number>()];
 const state = { pinned: 0, pinnedFirst: false, picks: 0, calls: 0, looksAround: 0 };
+
+/** The pieces of maps that this worker has split off, with the next one last. */
+const ownPieces: Spawn[] = [];
+
+export function addOwnPieces(pieces: readonly Spawn[]): void {
+  ownPieces.push(...pieces.toReversed());
+}
 
 export function addPinned(lane: number, id: number): void {
   pinned[lane]!.push(id);
@@ -27,6 +34,8 @@ export function lookAroundNext(): void {
 
 /** Claims a task, or returns `NONE`. */
 export function findWork(): number {
+  const piece = ownPieces.length === 0 || hasUnstarted() ? NONE : claimOwnPiece();
+  if (piece !== NONE) return piece;
   if (hasUnstarted()) {
     const id = fairPick() || claimOwnSpawn();
     if (id !== NONE) return id;
@@ -34,6 +43,21 @@ export function findWork(): number {
   const id = fairPick() || claimFromFifo() || claimCall() || claimOverflow() || steal();
   if (id === NONE) state.calls = 0;
   return id;
+}
+
+/**
+ * A map's pieces are queued behind every other call, where a slow item would finish last. So the worker that
+ * split them takes them back, in order, unless a more urgent call is waiting.
+ */
+function claimOwnPiece(): number {
+  if (!hasFreeSlot() || state.pinned > 0) return NONE;
+  for (let piece = ownPieces.at(-1); piece !== undefined; piece = ownPieces.at(-1)) {
+    const { record, parent } = piece;
+    if (record !== NONE && !injector.isEmpty((1 << laneOf(parent.kind)) - 1)) return NONE;
+    ownPieces.pop();
+    if (record !== NONE && records.claim(record, Queue.CALLS)) return record;
+  }
+  return NONE;
 }
 
 function fairPick(): number {

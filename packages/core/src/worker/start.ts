@@ -71,6 +71,8 @@ function awaitAttachment(task: Task, owner: number, ticket: number): void {
   task.suspend();
   task.onCancel(() => {
     if (waiting) task.finishWith(task.cancellation);
+    // What has arrived for a task that now never starts would be kept for good.
+    else courier.redeem(ticket);
   });
   if (task.returned) return;
   courier.request(owner, ticket, () => {

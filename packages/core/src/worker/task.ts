@@ -1,7 +1,16 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate } from 'node:timers';
 import { nameTask, skuaError } from '../errors.js';
-import { AUDIT_EPOCH, CANCEL_EPOCH, Counter, Field, HOST, Thread, threadOf } from '../shared/layout.js';
+import {
+  AUDIT_EPOCH,
+  CANCEL_EPOCH,
+  Counter,
+  Field,
+  HOST,
+  Thread,
+  threadBlock,
+  threadOf,
+} from '../shared/layout.js';
 import type { Borrowed } from '../shared/payloads.js';
 import { NONE } from '../shared/queues.js';
 import { addressOf, Cancel, KIND_MASK, Kind } from '../shared/records.js';
@@ -11,6 +20,7 @@ import { detach, takeTransfers } from '../task/memory.js';
 import type { Scope, TaskContext } from '../task/scheduler.js';
 import { copy, copyThrown } from '../values/codec.js';
 import { block, counters, me, payloads, records, send, setup, sleep, words } from './context.js';
+import { emptyHand } from './in-hand.js';
 import { protectLogs } from './logs.js';
 import { tasks } from './registry.js';
 import { interceptRejections, SpawnFailures } from './rejections.js';
@@ -219,6 +229,7 @@ export class Task implements Scope {
   #end(): void {
     const { record } = this;
     if (this.#extras !== undefined) this.announceCancellation();
+    emptyHand();
     this.countIn(0);
     this.#holds = 0;
     this.borrowed = undefined;
@@ -237,10 +248,17 @@ export class Task implements Scope {
     protectLogs();
     records.finish(record);
     const kind = this.kind & KIND_MASK;
-    if (kind === Kind.CALL) send(HOST, record);
+    if (kind === Kind.CALL) sendResult(record);
     else if (kind === Kind.FORK) sleep.wakeJoiner(threadOf(this.reader));
     else reportSpawn(record, threadOf(this.reader));
   }
+}
+
+const HOST_INBOX = threadBlock(HOST) + Thread.INBOX;
+
+function sendResult(call: number): void {
+  turns.hostIsBehind = words[HOST_INBOX] !== 0;
+  send(HOST, call);
 }
 
 function reportSpawn(spawn: number, worker: number): void {

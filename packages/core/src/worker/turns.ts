@@ -11,6 +11,8 @@ export const turns = {
   microtasks: false,
   /** A task that has just spawned may have thrown too, which only a microtask will show. Its spawns wait. */
   mayHaveThrown: false,
+  /** The host had not collected earlier results when the last one was sent, so it is busy, likely with a burst. */
+  hostIsBehind: false,
   /** When the event loop is next due a turn. */
   yieldAt: 0,
 };
