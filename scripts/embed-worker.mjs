@@ -4,12 +4,15 @@ import { rolldown } from 'rolldown';
 import { parseAst } from 'rolldown/parseAst';
 import { Visitor } from 'rolldown/utils';
 
+/** Less for each worker to parse. Compressing would turn `const` into `let`, and function names appear in traces. */
+const minify = { compress: false, mangle: { toplevel: false }, codegen: { removeWhitespace: true } };
+
 const base64 = (text) => Buffer.from(text).toString('base64');
 
 /** The constants to define: a backend uses `WORKER_URL`, and core uses `WORKER_FUNCTION`. */
 export async function embedWorker(name, options) {
   const bundle = await rolldown({ ...options, input: 'src/worker.ts' });
-  const [{ code }] = (await bundle.generate({ comments: false })).output;
+  const [{ code }] = (await bundle.generate({ comments: false, minify })).output;
   const label = `//# sourceURL=${name}/worker.js`;
   return {
     WORKER_URL: JSON.stringify(`data:text/javascript;base64,${base64(code + label)}`),

@@ -14,6 +14,8 @@ import type { MapOptions } from './options.js';
 export const MAX_CHUNK = 1024;
 
 export interface BatchListener {
+  /** It has no use for results until their call has ended. */
+  readonly isPatient?: boolean;
   /** Results for the items from `start` on. */
   results(start: number, values: unknown[]): void;
   /** A call has settled, or the batch has failed. */
@@ -114,7 +116,7 @@ export class Batch implements Job {
       },
       released: () => this.#releaseConstant(),
     };
-    dispatcher.open(call, Flag.MAP, this.#options);
+    dispatcher.open(call, Flag.MAP | (this.#listener.isPatient ? Flag.QUIET : 0), this.#options);
     try {
       region.payloads.writeLent(call.record, items, items.moved);
     } catch (error) {

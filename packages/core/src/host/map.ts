@@ -26,6 +26,7 @@ export function map(
     let reporting = false;
 
     const batch = new Batch(engine, task, options, {
+      isPatient: options.onProgress === undefined,
       results(start, values) {
         for (let i = 0; i < values.length; i++) results[start + i] = values[i];
         done += values.length;

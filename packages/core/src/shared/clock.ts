@@ -1,12 +1,9 @@
-import { performance } from 'node:perf_hooks';
+const { hrtime } = process;
 
-// Each thread's `performance.now()` may have its own origin; `hrtime` has one per process but allocates.
-performance.now();
-const origin = Number(process.hrtime.bigint()) / 1e6 - performance.now();
-
-/** Milliseconds, on a clock that all threads share. */
+/** Milliseconds, on a clock that all threads share. Cheaper than `performance.now`, also to load. */
 export function now(): number {
-  return performance.now() + origin;
+  const time = hrtime();
+  return time[0] * 1e3 + time[1] / 1e6;
 }
 
 /** How long a thread may run Skua's work before its event loop gets a turn, in milliseconds. */

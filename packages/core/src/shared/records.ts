@@ -32,10 +32,17 @@ export const Kind = {
 export const KIND_MASK = 15;
 
 /** The other bits of the KIND word. */
-export const Flag = { ITERATE: 1 << 4, MAP: 1 << 5, TIMED: 1 << 6, PINNED: 1 << 7 } as const;
-export const LANE_SHIFT = 8;
+export const Flag = {
+  ITERATE: 1 << 4,
+  MAP: 1 << 5,
+  TIMED: 1 << 6,
+  PINNED: 1 << 7,
+  /** Nobody waits for its items before it ends, so they need not wake the host. */
+  QUIET: 1 << 8,
+} as const;
+export const LANE_SHIFT = 9;
 /** Where a piece of a map begins within its call's items; for a generator, its first credit. */
-export const OFFSET_SHIFT = 10;
+export const OFFSET_SHIFT = 11;
 
 export function laneOf(kind: number): number {
   return (kind >> LANE_SHIFT) & 3;

@@ -4,7 +4,7 @@
  * storm of forks may allocate nothing and so never cause one. So after new frames are made, each beat
  * allocates a little, until the young generation has turned over twice.
  */
-import { getHeapSpaceStatistics } from 'node:v8';
+import { loadV8 } from '../shared/lazy-v8.js';
 import { stack } from './frames.js';
 
 const ARRAY_LENGTH = 8192;
@@ -16,7 +16,9 @@ export function ageFrames(): void {
   if (state.frames !== stack.size) {
     state.frames = stack.size;
     // The size covers both halves of the space, and one half fills between collections.
-    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
+    const young = loadV8()
+      .getHeapSpaceStatistics()
+      .find(({ space_name }) => space_name === 'new_space');
     state.bytesLeft = 1.5 * (young?.space_size ?? 0);
   }
   for (let i = 0; i < ARRAYS_PER_BEAT && state.bytesLeft > 0; i++) {

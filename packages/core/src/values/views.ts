@@ -1,7 +1,7 @@
 // Binary data: typed arrays, `Buffer`, `DataView` and the buffers under them.
 import { Buffer } from 'node:buffer';
 import { types } from 'node:util';
-import { Serializer } from 'node:v8';
+import { loadV8 } from '../shared/lazy-v8.js';
 import { cloneBytes } from './bytes.js';
 import { Refusal } from './refusal.js';
 
@@ -98,7 +98,7 @@ export function lengthOf(view: ArrayBufferView, type: number, buffer: ArrayBuffe
 
 /** JavaScript cannot ask, but V8's serialization of a view ends with this flag. */
 function tracksLength(view: ArrayBufferView): boolean {
-  const serializer = Object.assign(new Serializer(), { _getSharedArrayBufferId: () => 0 });
+  const serializer = Object.assign(new (loadV8().Serializer)(), { _getSharedArrayBufferId: () => 0 });
   serializer.writeValue(view);
   return (serializer.releaseBuffer().at(-1)! & 1) === 1;
 }

@@ -1,14 +1,16 @@
 import { nameTask, recordLimitError } from '../errors.js';
+import { post } from '../shared/inbox.js';
 import { Field, HOST } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
-import { Kind } from '../shared/records.js';
-import { payloads, records, send } from './context.js';
+import { addressOf, Flag, Kind } from '../shared/records.js';
+import { payloads, records, send, words } from './context.js';
 import { protectLogs } from './logs.js';
 import type { Task } from './task.js';
 
 /** Sends the host part of a call's results while the call goes on. */
 export function sendItem(task: Task, offset: number, write: (record: number) => void): void {
-  const item = records.create(Kind.ITEM, 0, records.get(task.record, Field.ROOT), offset);
+  const call = records.get(task.record, Field.ROOT);
+  const item = records.create(Kind.ITEM, 0, call, offset);
   if (item === NONE) throw recordLimitError(task.name);
   try {
     write(item);
@@ -17,5 +19,6 @@ export function sendItem(task: Task, offset: number, write: (record: number) => 
     throw nameTask(error, task.name, 'result');
   }
   protectLogs();
-  send(HOST, item);
+  if ((records.get(call, Field.KIND) & Flag.QUIET) === 0) send(HOST, item);
+  else post(words, HOST, addressOf(item));
 }
