@@ -208,10 +208,14 @@ export class Payloads {
     let start = at + Field.INLINE;
     let format: number = Format.INLINE;
     if (size > INLINE_BYTES) {
+      const home = threadOf(this.#records.tag);
       start = size > MAX_BLOCK_BYTES ? 0 : this.#records.lists.allocate(sizeClassOf(size));
       format = start === 0 ? Format.BUFFER : Format.BLOCK;
       words[at + Field.BLOCK] = start;
-      words[at + Field.BLOCK_HOME] = threadOf(this.#records.tag);
+      words[at + Field.BLOCK_HOME] = home;
+      // If the write is cut short, emptying the record still frees the block.
+      words[at + Field.LENGTH] = size;
+      if (start !== 0) words[at + Field.FORMAT] = LENT | Format.BLOCK;
     }
     let doubles = this.#doubles;
     if (format === Format.BUFFER) {
@@ -282,7 +286,13 @@ export class Payloads {
     words[at + Field.FORMAT] = Format.EMPTY;
     if ((format & FORMAT_MASK) !== Format.BLOCK) return;
     const size = (format >> TICKETS_SHIFT) * 8 + words[at + Field.LENGTH]!;
-    this.#records.lists.free(words[at + Field.BLOCK]!, sizeClassOf(size), words[at + Field.BLOCK_HOME]!);
+    try {
+      this.#records.lists.free(words[at + Field.BLOCK]!, sizeClassOf(size), words[at + Field.BLOCK_HOME]!);
+    } catch (overflow) {
+      // The stack ran out, so the block stays with the record until its disposal.
+      words[at + Field.FORMAT] = format;
+      throw overflow;
+    }
   }
 }
 
