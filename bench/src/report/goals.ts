@@ -26,7 +26,8 @@ const BURSTS = [
 const TREES = [
   ['uts-t1', 'UTS T1'],
   ['uts-t3', 'UTS T3'],
-  ['nqueens', 'N-Queens'],
+  ['nqueens', 'N-Queens, no cutoff'],
+  ['nqueens-cutoff', 'N-Queens, with a cutoff'],
   ['skewed', 'Skewed tree'],
 ] as const;
 

@@ -1,6 +1,8 @@
 /** The recursive workloads on Skua. Every node is a task, with no sequential cutoff. */
+
 import { fork, type Handle, join, spawn } from '@skua/core';
 import { churn, total } from '../kernels/arithmetic.js';
+import { queens as plainQueens } from '../kernels/recursion.js';
 import { digest } from '../kernels/sha1.js';
 import { childEnds, leaf, MAX_CHILDREN } from '../kernels/skewed.js';
 import { childCount, hashChild } from '../kernels/uts.js';
@@ -36,6 +38,17 @@ function placeQueens(free: number, all: number, columns: number, left: number, r
   const queen = free & -free;
   const placed = fork(queens, all, columns | queen, (left | queen) << 1, (right | queen) >> 1);
   return placeQueens(free ^ queen, all, columns, left, right) + join(placed);
+}
+
+/** Forks for the next `rows` rows, and finishes each board with the plain search. */
+export function queensAbove(rows: number, all: number, columns: number, left: number, right: number): number {
+  if (rows === 0) return plainQueens(all, columns, left, right);
+  const forks: Forks = [];
+  for (let free = all & ~(columns | left | right); free !== 0; free &= free - 1) {
+    const queen = free & -free;
+    forks.push(fork(queensAbove, rows - 1, all, columns | queen, (left | queen) << 1, (right | queen) >> 1));
+  }
+  return joinAll(forks);
 }
 
 export function uts(

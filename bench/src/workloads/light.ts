@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Latencies, sendEachMillisecond } from '../measure/latency.js';
 import { BACKENDS } from '../plan/contenders.js';
+import type { Caller } from '../pools/caller.js';
 import { importBackend } from '../pools/skua.js';
 import { type Definition, on, type Scope } from './definition.js';
 import { burst } from './echo.js';
@@ -15,6 +16,14 @@ const lineup = ({ most, peers }: Scope) => on(most, ...BACKENDS, ...peers);
 
 function cpuRate({ cpuMs, wallMs }: { cpuMs: number; wallMs: number }) {
   return { cpuMsPerSecond: (1000 * cpuMs) / wallMs };
+}
+
+/** V8 optimises the code that parks and wakes only after thousands of calls, so these come closer together. */
+async function warmWaking(call: Caller['call']): Promise<void> {
+  for (let index = 0; index < 3000; index++) {
+    await call('double', index);
+    for (const until = performance.now() + 0.25; performance.now() < until; );
+  }
 }
 
 export const workloads: Definition[] = [
@@ -77,6 +86,7 @@ export const workloads: Definition[] = [
       const latencies = new Latencies();
       const send = (count: number) => sendEachMillisecond(count, latencies, (index) => call('double', index));
       await stage.prime(call);
+      await warmWaking(call);
       return {
         timeMs: 0,
         warm: () => send(25),

@@ -2,6 +2,7 @@ import * as plain from '../kernels/recursion.js';
 import { childRanges, LEAVES, skewed } from '../kernels/skewed.js';
 import { TREE, uts, utsChildren, utsRoot } from '../kernels/uts.js';
 import { BACKENDS, EAGER_BACKENDS } from '../plan/contenders.js';
+import type { SkuaPool } from '../pools/skua.js';
 import { type Definition, FEW_PROCESSES, on, type Scope, trial } from './definition.js';
 import { callBatches, chunks, descend, UNEVEN_CALLS_PER_WORKER } from './flat-split.js';
 
@@ -11,12 +12,34 @@ const everyone = ({ sweep, most, peers }: Scope) => [
 ];
 
 type Board = Parameters<typeof plain.queens>;
-const EMPTY_BOARD: Board = [2 ** 12 - 1, 0, 0, 0];
+const BOARD_12: Board = [2 ** 12 - 1, 0, 0, 0];
+const BOARD_13: Board = [2 ** 13 - 1, 0, 0, 0];
 
 function nextBoards([all, columns, left, right]: Board): Board[] {
-  return Array.from({ length: 12 }, (_, column) => 1 << column)
+  return Array.from({ length: Math.log2(all + 1) }, (_, column) => 1 << column)
     .filter((queen) => (queen & (columns | left | right)) === 0)
     .map((queen) => [all, columns | queen, (left | queen) << 1, (right | queen) >> 1]);
+}
+
+function queens(
+  board: Board,
+  onSkua: (pool: SkuaPool) => Promise<number>,
+): Pick<Definition, 'sequential' | 'pooled'> {
+  return {
+    sequential: () => ({ run: () => plain.queens(...board) }),
+    async pooled(stage) {
+      if (!stage.isPeer) {
+        const pool = await stage.skua();
+        return { run: () => onSkua(pool) };
+      }
+      const caller = await stage.caller();
+      const calls = 4 * stage.threads;
+      return {
+        run: () => callBatches(caller, 'queensBatch', chunks(descend([board], 2, nextBoards), calls)),
+        settings: `the boards of two rows, in ${calls} calls`,
+      };
+    },
+  };
 }
 
 const nqueens: Definition = {
@@ -27,19 +50,18 @@ const nqueens: Definition = {
   unit: 'fork',
   answer: '14200',
   lineup: everyone,
-  sequential: () => ({ run: () => plain.queens(...EMPTY_BOARD) }),
-  async pooled(stage) {
-    if (!stage.isPeer) {
-      const pool = await stage.skua();
-      return { run: () => pool.run('queens', EMPTY_BOARD) };
-    }
-    const caller = await stage.caller();
-    const calls = 4 * stage.threads;
-    return {
-      run: () => callBatches(caller, 'queensBatch', chunks(descend([EMPTY_BOARD], 2, nextBoards), calls)),
-      settings: `the boards of two rows, in ${calls} calls`,
-    };
-  },
+  ...queens(BOARD_12, (pool) => pool.run('queens', BOARD_12)),
+};
+
+const nqueensWithCutoff: Definition = {
+  id: 'nqueens-cutoff',
+  title: 'N-Queens, 13 × 13, with a cutoff',
+  description: 'The placements of the first five rows are forks, and plain recursion does the other eight.',
+  ops: 73_712,
+  unit: 'solution',
+  answer: '73712',
+  lineup: ({ sweep, most, peers }) => [...on(sweep, ...BACKENDS), ...on(most, ...peers)],
+  ...queens(BOARD_13, (pool) => pool.tasks.queensAbove(5, ...BOARD_13)),
 };
 
 /** Cuts the skewed tree into subtrees of at most `limit` leaves, and packs them into batches of about that. */
@@ -143,6 +165,7 @@ const skynet: Definition = {
 
 export const workloads: Definition[] = [
   nqueens,
+  nqueensWithCutoff,
   skewedTree,
   search('t1', 4_130_071, 'A bushy geometric tree of depth 10, with a SHA-1 hash at each node.', searchers),
   search(

@@ -21,7 +21,7 @@ async function prepare(workload: string, threads: number, numbers: number[]): Pr
   }
   const trial = workload.startsWith('board') ? trafficTrial(pool, traffic) : agentsTrial(pool, agents);
   // New workers have the whole runtime to compile.
-  return fresh ? { ...trial, warmMs: 250 } : trial;
+  return fresh ? { ...trial, warmMs: 1000 } : trial;
 }
 
 for (const cell of cells) {
