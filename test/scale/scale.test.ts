@@ -18,8 +18,8 @@ describe.each(backends.map((backend, index) => ({ ...backend, index })))(
     test('a million forks from one task', async () => {
       const pool = await shared();
       expect(await pool.tasks.forkMany(1e6)).toBe((1e6 * (1e6 - 1)) / 2);
-    // Strides of a prime visit every handle, in no order that a stack favours.
-    expect(await pool.tasks.forkMany(1e5, 7919)).toBe((1e5 * (1e5 - 1)) / 2);
+      // Strides of a prime visit every handle, in no order that a stack favours.
+      expect(await pool.tasks.forkMany(1e5, 7919)).toBe((1e5 * (1e5 - 1)) / 2);
       await expectNoLeak(pool);
     });
 

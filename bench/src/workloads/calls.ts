@@ -51,7 +51,7 @@ function bursts({ name, title, make, calls = 1000 }: Payload): Definition {
       return trial({
         run: () => burst(calls, () => call('echo', value)),
         answer: copiesOf(value),
-        warmMs: 40,
+        warmMs: 200,
         timeMs: 40,
       });
     },

@@ -32,6 +32,7 @@ export class WorkerPool {
   readonly tasks: Readonly<Record<string, Method>>;
   readonly #engine: Engine;
   readonly #byName = new Map<string, TaskRef>();
+  #recent: TaskRef | undefined;
   readonly #names: string[];
   readonly #rules: ReturnType<typeof callRules>;
   readonly #trace: SharedArrayBuffer | undefined;
@@ -154,8 +155,8 @@ export class WorkerPool {
         `Task ${show(name)} cannot run: the pool is closed. Create a new pool.`,
       );
     }
-    const task = this.#byName.get(name);
-    if (task !== undefined) return task;
+    if (this.#recent?.name !== name) this.#recent = this.#byName.get(name);
+    if (this.#recent !== undefined) return this.#recent;
     const known = [...this.#byName.keys()];
     const list =
       known.length === 0

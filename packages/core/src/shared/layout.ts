@@ -92,10 +92,11 @@ export const Field = {
   CONSTANT: 9,
   FORMAT: 10,
   LENGTH: 11,
-  INLINE: 12,
-  /** In place of an inline payload: where its heap block is, and whose. */
+  /** The record's heap block, or 0. It stays until the record is freed, so that the result can reuse it. */
   BLOCK: 12,
-  BLOCK_HOME: 13,
+  /** The block's home and size class. */
+  BLOCK_ORIGIN: 13,
+  INLINE: 14,
 } as const;
 
 export const RECORD_WORDS = LINE;

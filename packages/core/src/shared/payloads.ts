@@ -1,8 +1,8 @@
 import { skuaError } from '../errors.js';
 import { Bytes, decode, type Encoded, encode, encodeArguments, encodeThrown } from '../values/codec.js';
 import type { Courier, Loan } from './courier.js';
-import { MAX_BLOCK_BYTES, sizeClassOf } from './free-lists.js';
-import { Field, INLINE_BYTES, threadOf } from './layout.js';
+import { MAX_BLOCK_BYTES } from './free-lists.js';
+import { Field, INLINE_BYTES } from './layout.js';
 import { addressOf, type Records } from './records.js';
 
 /**
@@ -126,7 +126,7 @@ export class Payloads {
   writeFailure(id: number, thrown: unknown, reader: number): void {
     const at = addressOf(id);
     for (const ticket of this.#gifts(at)) this.#courier.revoke(reader, ticket);
-    this.#clear(at);
+    this.#words[at + Field.FORMAT] = Format.EMPTY;
     this.writeGiven(id, encodeThrown(thrown), reader);
     this.#words[at + Field.FORMAT]! |= FAILED;
   }
@@ -151,10 +151,11 @@ export class Payloads {
 
   /** Reads the value and empties the record. */
   take(id: number): unknown {
+    const format = addressOf(id) + Field.FORMAT;
     try {
       return this.read(id);
     } finally {
-      this.#clear(addressOf(id));
+      this.#words[format] = Format.EMPTY;
     }
   }
 
@@ -185,12 +186,13 @@ export class Payloads {
     const at = addressOf(id);
     if (this.#words[at + Field.FORMAT] !== Format.EMPTY) {
       for (const ticket of this.#gifts(at)) this.#courier.redeem(ticket);
-      this.#clear(at);
+      this.#words[at + Field.FORMAT] = Format.EMPTY;
     }
     if (this.#pins.size > 0) {
       for (const loan of this.#pins.get(id) ?? []) this.#courier.unpin(loan);
       this.#pins.delete(id);
     }
+    this.#records.releaseBlock(id);
     this.#records.free(id);
   }
 
@@ -208,14 +210,8 @@ export class Payloads {
     let start = at + Field.INLINE;
     let format: number = Format.INLINE;
     if (size > INLINE_BYTES) {
-      const home = threadOf(this.#records.tag);
-      start = size > MAX_BLOCK_BYTES ? 0 : this.#records.lists.allocate(sizeClassOf(size));
+      start = size > MAX_BLOCK_BYTES ? 0 : this.#records.reserveBlock(id, size);
       format = start === 0 ? Format.BUFFER : Format.BLOCK;
-      words[at + Field.BLOCK] = start;
-      words[at + Field.BLOCK_HOME] = home;
-      // If the write is cut short, emptying the record still frees the block.
-      words[at + Field.LENGTH] = size;
-      if (start !== 0) words[at + Field.FORMAT] = LENT | Format.BLOCK;
     }
     let doubles = this.#doubles;
     if (format === Format.BUFFER) {
@@ -247,6 +243,8 @@ export class Payloads {
       const buffer = this.#courier.peek(own) as SharedArrayBuffer | undefined;
       return buffer === undefined ? [own] : [...new Float64Array(buffer, 0, count), own];
     }
+    // A literal is far cheaper than an array that grows.
+    if (count === 1) return [this.#doubles[first]!];
     const tickets: number[] = [];
     for (let i = 0; i < count; i++) tickets.push(this.#doubles[first + i]!);
     return tickets;
@@ -267,6 +265,12 @@ export class Payloads {
     const offset = this.#start(at, format) * 4 + header;
     if (header === 0 && !separate) return decode(this.#bytes, offset, length, NOTHING);
 
+    const only =
+      header === 8 && !separate ? this.#courier.loanOf(this.#doubles[(offset - header) >> 3]!) : undefined;
+    if (only !== undefined) {
+      if ((format & LENT) !== 0) this.borrowed = [only];
+      return decode(this.#bytes, offset, length, [only.object]);
+    }
     const objects: object[] = [];
     const borrowed: Loan[] = [];
     for (const ticket of this.#tickets(at, format)) {
@@ -278,21 +282,6 @@ export class Payloads {
     return separate
       ? decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects)
       : decode(this.#bytes, offset, length, objects);
-  }
-
-  #clear(at: number): void {
-    const words = this.#words;
-    const format = words[at + Field.FORMAT]!;
-    words[at + Field.FORMAT] = Format.EMPTY;
-    if ((format & FORMAT_MASK) !== Format.BLOCK) return;
-    const size = (format >> TICKETS_SHIFT) * 8 + words[at + Field.LENGTH]!;
-    try {
-      this.#records.lists.free(words[at + Field.BLOCK]!, sizeClassOf(size), words[at + Field.BLOCK_HOME]!);
-    } catch (overflow) {
-      // The stack ran out, so the block stays with the record until its disposal.
-      words[at + Field.FORMAT] = format;
-      throw overflow;
-    }
   }
 }
 

@@ -1,4 +1,4 @@
-import { FreeLists, RECORD_CLASS } from './free-lists.js';
+import { FreeLists, RECORD_CLASS, sizeClassOf } from './free-lists.js';
 import {
   CANCEL_EPOCH,
   Field,
@@ -74,6 +74,10 @@ const INDEX_MASK = (1 << INDEX_BITS) - 1;
 const GENERATION_MASK = 511;
 const STATUS_SHIFT = 9;
 const HOLDER_SHIFT = 11;
+
+// A block's origin is home:9 | size class:5.
+const HOME_SHIFT = 5;
+const CLASS_MASK = 31;
 
 export function addressOf(id: number): number {
   return RECORDS_START + (id & INDEX_MASK) * RECORD_WORDS;
@@ -173,6 +177,34 @@ export class Records {
     const at = addressOf(id);
     Atomics.store(this.words, at + Field.STATE, ((id >> INDEX_BITS) + 1) & GENERATION_MASK);
     this.lists.free(at, RECORD_CLASS, threadOf(this.words[at + Field.OWNER]!));
+  }
+
+  /** The address of a heap block of the record's own with room for `bytes`, or 0 if the heap is full. */
+  reserveBlock(id: number, bytes: number): number {
+    const { words } = this;
+    const at = addressOf(id);
+    const sizeClass = sizeClassOf(bytes);
+    const block = words[at + Field.BLOCK]!;
+    if (block !== 0 && (words[at + Field.BLOCK_ORIGIN]! & CLASS_MASK) >= sizeClass) return block;
+    this.releaseBlock(id);
+    words[at + Field.BLOCK_ORIGIN] = (threadOf(this.tag) << HOME_SHIFT) | sizeClass;
+    return (words[at + Field.BLOCK] = this.lists.allocate(sizeClass));
+  }
+
+  releaseBlock(id: number): void {
+    const { words } = this;
+    const at = addressOf(id);
+    const block = words[at + Field.BLOCK]!;
+    if (block === 0) return;
+    const origin = words[at + Field.BLOCK_ORIGIN]!;
+    // Cleared first: a death in between then leaks the block, instead of freeing it twice.
+    words[at + Field.BLOCK] = 0;
+    try {
+      this.lists.free(block, origin & CLASS_MASK, origin >> HOME_SHIFT);
+    } catch (overflow) {
+      words[at + Field.BLOCK] = block;
+      throw overflow;
+    }
   }
 
   /** Marks the record, and so everything beneath it. */

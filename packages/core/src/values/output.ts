@@ -161,7 +161,8 @@ export class Output implements Encoded {
     }
     if (this.byteLength > MAX_BYTES) throw tooLarge();
     const { items, size } = this.#attached.list;
-    this.attachments = size === 0 ? NO_ATTACHMENTS : (items.slice(0, size) as object[]);
+    this.attachments =
+      size === 0 ? NO_ATTACHMENTS : ((size === 1 ? [items[0]] : items.slice(0, size)) as object[]);
     return this;
   }
 
