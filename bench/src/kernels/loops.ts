@@ -65,3 +65,10 @@ export function collatzSteps(start: number): number {
   }
   return steps;
 }
+
+/** The total steps of a hundred consecutive starts. */
+export function collatzBlock(block: number): number {
+  let steps = 0;
+  for (let start = block * 100 + 1; start <= block * 100 + 100; start++) steps += collatzSteps(start);
+  return steps;
+}

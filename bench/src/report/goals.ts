@@ -34,7 +34,8 @@ const TREES = [
 const LOOPS = [
   ['mandelbrot', 'parallelFor'],
   ['integrate', 'parallelReduce'],
-  ['collatz', 'parallelMap'],
+  ['collatz', 'parallelMap over light items'],
+  ['collatz-blocks', 'parallelMap over heavier items'],
 ] as const;
 
 const goal = (label: string, estimate: Estimate | undefined, must: Range, aim?: Range): Goal => ({

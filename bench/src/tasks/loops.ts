@@ -1,9 +1,16 @@
 /** The data-parallel workloads on Skua. None of them chooses a grain. */
 import { parallelFor, parallelMap, parallelReduce, parallelSort } from '@skua/core';
 import { churnRange } from '../kernels/arithmetic.js';
-import { circleStrips, collatzSteps, mandelbrotRows, productRows, sumRange } from '../kernels/loops.js';
+import {
+  circleStrips,
+  collatzBlock,
+  collatzSteps,
+  mandelbrotRows,
+  productRows,
+  sumRange,
+} from '../kernels/loops.js';
 
-export { churnRange, circleStrips, collatzSteps, mandelbrotRows, productRows, sumRange };
+export { churnRange, circleStrips, collatzBlock, collatzSteps, mandelbrotRows, productRows, sumRange };
 
 export function add(left: number, right: number): number {
   return left + right;
@@ -31,6 +38,10 @@ export function churnAll(count: number, rounds: number): number {
 
 export function collatz(starts: number[]): number[] {
   return parallelMap(starts, collatzSteps);
+}
+
+export function collatzBlocks(blocks: number[]): number[] {
+  return parallelMap(blocks, collatzBlock);
 }
 
 export function sort(values: Float64Array): void {

@@ -1,8 +1,15 @@
 import { checksum, mix } from '../kernels/arithmetic.js';
-import { circleStrips, collatzSteps, mandelbrotRows, productRows, sumRange } from '../kernels/loops.js';
+import {
+  circleStrips,
+  collatzBlock,
+  collatzSteps,
+  mandelbrotRows,
+  productRows,
+  sumRange,
+} from '../kernels/loops.js';
 import { BACKENDS } from '../plan/contenders.js';
 import type { SkuaPool } from '../pools/skua.js';
-import { type Definition, on, type Scope, trial } from './definition.js';
+import { type Definition, LONG_WARM_MS, on, type Scope, stealingWarmMs, trial } from './definition.js';
 import { callBatches, chunks, ranges } from './flat-split.js';
 
 const lineup = ({ sweep, most, peers, thorough }: Scope) => [
@@ -16,8 +23,7 @@ function sharedNumbers(length: number, at: (index: number) => number): Float64Ar
   return values;
 }
 
-/** An iteration is long and runs the code around the loop only a few times, so V8 takes a while to finish with it. */
-const TIMING = { warmMs: 250, timeMs: 100 };
+const TIMING = { warmMs: LONG_WARM_MS, timeMs: 100 };
 
 /** A loop of `ops` turns over shared inputs, which every contender runs with the same body. */
 interface Loop<Args extends unknown[]>
@@ -51,7 +57,7 @@ function loop<Args extends unknown[]>(spec: Loop<Args>): Definition {
       const args = inputs();
       if (!stage.isPeer) {
         const { tasks } = await stage.skua();
-        return timed(args, () => onSkua(tasks, ...args));
+        return { ...timed(args, () => onSkua(tasks, ...args)), warmMs: stealingWarmMs(stage) };
       }
       const caller = await stage.caller();
       const batches = ranges(spec.ops, peerCallsPerWorker * stage.threads).map((range) => [
@@ -70,9 +76,11 @@ const MATRIX_SIDE = 200;
 const SUMMED = 4_000_000;
 const STRIPS = 6_000_000;
 const STARTS = 25_000;
+const BLOCKS = 500;
 const SORTED = 10_000_000;
 
 const matrix = (seed: number) => sharedNumbers(MATRIX_SIDE ** 2, (index) => mix(seed + index) % 16);
+const blocks = () => Array.from({ length: BLOCKS }, (_, index) => index);
 const collatzStarts = () => Array.from({ length: STARTS }, (_, index) => index + 1);
 
 /** Sorts seeded numbers. The answer samples the result, or is the first place where it is out of order. */
@@ -169,7 +177,12 @@ export const workloads: Definition[] = [
       const starts = collatzStarts();
       if (!stage.isPeer) {
         const { tasks } = await stage.skua();
-        return trial({ run: () => tasks.collatz(starts), answer: checksum, ...TIMING });
+        return trial({
+          run: () => tasks.collatz(starts),
+          answer: checksum,
+          ...TIMING,
+          warmMs: stealingWarmMs(stage),
+        });
       }
       const { call } = await stage.caller();
       const calls = 2 * stage.threads;
@@ -180,6 +193,19 @@ export const workloads: Definition[] = [
         ...TIMING,
         settings: `${calls} equal chunks`,
       });
+    },
+  },
+  {
+    id: 'collatz-blocks',
+    title: 'Collatz lengths, in blocks',
+    description: 'parallelMap over items of a hundred starts each, so that computing outweighs copying.',
+    ops: BLOCKS,
+    unit: 'item',
+    lineup: ({ sweep }) => on(sweep, 'sab'),
+    sequential: () => trial({ run: () => blocks().map(collatzBlock), answer: checksum, ...TIMING }),
+    async pooled(stage) {
+      const { tasks } = await stage.skua();
+      return trial({ run: () => tasks.collatzBlocks(blocks()), answer: checksum, ...TIMING });
     },
   },
   {

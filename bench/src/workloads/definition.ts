@@ -33,6 +33,17 @@ export interface Definition extends Omit<Workload, 'group' | 'params'> {
 
 export const FEW_PROCESSES = 3;
 
+/**
+ * The warm-up of a job that takes milliseconds. It reaches a scheduler's rarer paths only a few times a run, so V8
+ * takes a while to finish with them.
+ */
+export const LONG_WARM_MS = 300;
+
+/** With thieves about, V8 spends its first second compiling the code that steals, on cores that the job needs. */
+export function stealingWarmMs({ threads }: Stage): number {
+  return threads > 1 ? 1000 : LONG_WARM_MS;
+}
+
 export function on(threads: number | readonly number[], ...contenders: readonly string[]): Entry[] {
   return contenders.flatMap((contender) => [threads].flat().map((count): Entry => [contender, count]));
 }

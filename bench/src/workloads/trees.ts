@@ -3,7 +3,15 @@ import { childRanges, LEAVES, skewed } from '../kernels/skewed.js';
 import { TREE, uts, utsChildren, utsRoot } from '../kernels/uts.js';
 import { BACKENDS, EAGER_BACKENDS } from '../plan/contenders.js';
 import type { SkuaPool } from '../pools/skua.js';
-import { type Definition, FEW_PROCESSES, on, type Scope, trial } from './definition.js';
+import {
+  type Definition,
+  FEW_PROCESSES,
+  LONG_WARM_MS,
+  on,
+  type Scope,
+  stealingWarmMs,
+  trial,
+} from './definition.js';
 import { callBatches, chunks, descend, UNEVEN_CALLS_PER_WORKER } from './flat-split.js';
 
 const everyone = ({ sweep, most, peers }: Scope) => [
@@ -26,16 +34,17 @@ function queens(
   onSkua: (pool: SkuaPool) => Promise<number>,
 ): Pick<Definition, 'sequential' | 'pooled'> {
   return {
-    sequential: () => ({ run: () => plain.queens(...board) }),
+    sequential: () => ({ run: () => plain.queens(...board), warmMs: LONG_WARM_MS }),
     async pooled(stage) {
       if (!stage.isPeer) {
         const pool = await stage.skua();
-        return { run: () => onSkua(pool) };
+        return { run: () => onSkua(pool), warmMs: stealingWarmMs(stage) };
       }
       const caller = await stage.caller();
       const calls = 4 * stage.threads;
       return {
         run: () => callBatches(caller, 'queensBatch', chunks(descend([board], 2, nextBoards), calls)),
+        warmMs: LONG_WARM_MS,
         settings: `the boards of two rows, in ${calls} calls`,
       };
     },
@@ -87,7 +96,13 @@ const skewedTree: Definition = {
   unit: 'fork',
   answer: '3001088763',
   lineup: everyone,
-  sequential: () => trial({ run: () => skewed(0, LEAVES), warm: () => skewed(0, 50_000), answer: unsigned }),
+  sequential: () =>
+    trial({
+      run: () => skewed(0, LEAVES),
+      warm: () => skewed(0, 50_000),
+      answer: unsigned,
+      warmMs: LONG_WARM_MS,
+    }),
   async pooled(stage) {
     if (!stage.isPeer) {
       const { tasks } = await stage.skua();
@@ -95,6 +110,7 @@ const skewedTree: Definition = {
         run: () => tasks.skewed(0, LEAVES),
         warm: () => tasks.skewed(0, 50_000),
         answer: unsigned,
+        warmMs: LONG_WARM_MS,
       });
     }
     const caller = await stage.caller();
@@ -102,6 +118,7 @@ const skewedTree: Definition = {
     return trial({
       run: () => callBatches(caller, 'skewedBatch', skewedBatches(limit)),
       answer: unsigned,
+      warmMs: LONG_WARM_MS,
       settings: `subtrees packed into calls of up to ${limit} leaves`,
     });
   },
@@ -116,7 +133,7 @@ function search(
   const timed = (count: (tree: number) => unknown) => ({
     run: () => count(TREE[name]),
     warm: () => count(TREE[`${name}Top`]),
-    warmMs: 100,
+    warmMs: LONG_WARM_MS,
   });
   return {
     id: `uts-${name}`,
@@ -131,7 +148,7 @@ function search(
     async pooled(stage) {
       if (!stage.isPeer) {
         const pool = await stage.skua();
-        return timed((tree) => pool.run('uts', utsRoot(tree)));
+        return { ...timed((tree) => pool.run('uts', utsRoot(tree))), warmMs: stealingWarmMs(stage) };
       }
       // T3's largest subtree shrinks more slowly with depth than the main thread's share grows: cut at the top.
       const caller = await stage.caller();

@@ -31,17 +31,18 @@ const chain: number[] = [];
 export function waitFor(frame: Frame, work: () => boolean): void {
   const target = frame.record;
   let idleSince = 0;
-  let mayHelp = true;
+  /** Undefined until it matters, since finding out takes microseconds. */
+  let hasRoom: boolean | undefined;
   try {
     for (;;) {
       const state = records.state(target);
       if (statusOf(state) === Status.DONE) collect(frame);
       if (statusOf(state) !== Status.RUNNING) return;
       const runner = threadOf(holderOf(state));
-      const canHelp = () => mayHelp && chainHasWork(runner);
+      const canHelp = () => hasRoom !== false && chainHasWork(runner);
       if (canHelp()) {
-        mayHelp = hasStackRoom();
-        const stolen = mayHelp ? stealDescendant(target) : NONE;
+        hasRoom ??= hasStackRoom();
+        const stolen = hasRoom ? stealDescendant(target) : NONE;
         if (stolen !== NONE) {
           idleSince = endIdle(idleSince);
           help(stolen);

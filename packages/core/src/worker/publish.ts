@@ -32,8 +32,8 @@ import { emptyHand, inHand } from './in-hand.js';
 import { idOf } from './registry.js';
 import { Task } from './task.js';
 
-/** One wasted publication per 10 µs costs about 1% of the worker's time. */
-const CREDIT_PER_MS = 100;
+/** One wasted publication per 40 µs costs about 1% of the worker's time. */
+const CREDIT_PER_MS = 25;
 const MAX_CREDIT = 64;
 const CREDIT_AT_START = 4;
 
