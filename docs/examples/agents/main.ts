@@ -1,5 +1,5 @@
-import { Blackboard } from '@skua/agents';
-import { createPool } from '@skua/sab';
+import { createPool } from 'skua';
+import { Blackboard } from 'skua/agents';
 import type * as tasks from './tasks.js';
 
 const pool = await createPool<typeof tasks>(new URL('./tasks.js', import.meta.url));

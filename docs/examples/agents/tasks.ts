@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { defineAgents } from '@skua/agents';
+import { defineAgents } from 'skua/agents';
 
 export interface Facts {
   [page: `seen:${string}`]: true;
