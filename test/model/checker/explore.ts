@@ -39,7 +39,8 @@ export class Violation extends Error {
   override name = 'Violation';
 }
 
-const MAX_STEPS = 1000;
+/** The search recurses four frames a step, and must stay well within the stack. */
+const MAX_STEPS = 500;
 
 /** Tries every interleaving of shared-memory accesses within the bound. Throws the first `Violation`. */
 export function explore(scenario: Scenario): Coverage {
