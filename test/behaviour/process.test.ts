@@ -25,6 +25,7 @@ describe.concurrent.each(backends)('a process with a pool on $name', ({ name }) 
   test.for([
     ['simply ends', 'logThenEnd', []],
     ['closes the pool and exits', 'logThenClose', ['hook']],
+    ['does so while its reader is behind', 'logThenCloseIntoFullPipe', ['hook']],
   ])('prints all that tasks logged when it %s', async ([, scenario, more], { expect }) => {
     const { stdout, stderr } = await runProgram(program, [name, scenario]);
     const lines = stdout.split('\n');
@@ -34,5 +35,11 @@ describe.concurrent.each(backends)('a process with a pool on $name', ({ name }) 
       );
       expect(stderr).toContain(`${label} done`);
     }
+  });
+
+  test('does not wait for a stalled reader beyond the timeout of close', async ({ expect }) => {
+    await expect(runProgram(program, [name, 'forceCloseIntoStalledPipe'])).resolves.toMatchObject({
+      stdout: '',
+    });
   });
 });

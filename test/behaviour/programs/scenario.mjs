@@ -1,4 +1,5 @@
 // Usage: scenario.mjs BACKEND SCENARIO. Most scenarios never close their pool, and await nothing at the top level.
+import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 
 const [backend, scenario] = process.argv.slice(2);
@@ -16,6 +17,9 @@ async function logAll(pool) {
   await pool.map('log', ['item'], { args: [LINES] });
   await pool.tasks.logAndFail(LINES).catch(() => {});
 }
+
+const exits = [];
+process.on('worker', (worker) => exits.push(once(worker, 'exit')));
 
 const scenarios = {
   unused: () => 'created',
@@ -65,6 +69,23 @@ const scenarios = {
     await logAll(pool);
     await pool.run('logAtShutdown', [LINES]);
     await pool.close();
+    process.exit();
+  },
+
+  async logThenCloseIntoFullPipe(pool) {
+    await logAll(pool);
+    await pool.run('logAtShutdown', [LINES]);
+    // Corked, the stream holds its output back as a full pipe would, until the last worker has gone.
+    process.stdout.cork();
+    Promise.all(exits).then(() => setImmediate(() => process.stdout.uncork()));
+    await pool.close();
+    process.exit();
+  },
+
+  async forceCloseIntoStalledPipe(pool) {
+    await pool.run('logAtShutdown', [LINES]);
+    process.stdout.cork();
+    await pool.close({ timeout: 100 });
     process.exit();
   },
 };

@@ -39,6 +39,10 @@ export class Engine {
   #roomTimer: NodeJS.Timeout | undefined;
   #onQuiet: (() => void) | undefined;
   #forced = false;
+  #onForced = () => {};
+  readonly #whenForced = new Promise<void>((resolve) => {
+    this.#onForced = resolve;
+  });
   #over = false;
   readonly #timers: NodeJS.Timeout[] = [];
 
@@ -103,7 +107,10 @@ export class Engine {
     this.#onQuiet = undefined;
     process.off('beforeExit', giveUp);
     process.setMaxListeners(process.getMaxListeners() && process.getMaxListeners() - 1);
+    const { workers } = this.crew;
     await this.crew.stop();
+    // A reader that has stalled must not hold up a forced close.
+    await Promise.race([Promise.all(workers.map((worker) => worker.flushOutput())), this.#whenForced]);
     this.#over = true;
     for (const timer of this.#timers) clearTimeout(timer);
     const { dispatcher, region } = this;
@@ -117,6 +124,7 @@ export class Engine {
   #force(reasonFor: (task: string) => SkuaError): void {
     if (this.#forced) return;
     this.#forced = true;
+    this.#onForced();
     const reasons = new Map<string, SkuaError>();
     const reason = (task: string) => reasons.get(task) ?? reasons.set(task, reasonFor(task)).get(task);
     for (const job of [...this.#jobs]) job.abort(reason(job.name));

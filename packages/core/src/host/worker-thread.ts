@@ -12,6 +12,7 @@ import {
 import { drainPort } from '../shared/ports.js';
 import { BOOTSTRAP_URL, CODE_KEY, WORKER_CODE } from './bootstrap.js';
 import type { PoolOptions } from './options.js';
+import { outputOf } from './output.js';
 
 /** Room for about 170,000 nested forks. A stack takes memory only as it is used. */
 const STACK_SIZE_MB = 64;
@@ -69,6 +70,11 @@ export class WorkerThread {
       this.#active = Math.max(this.#active, active);
     }
     return this.#active;
+  }
+
+  /** For a worker that has exited. */
+  flushOutput(): Promise<unknown> {
+    return outputOf(this.#worker);
   }
 
   connect(tag: number, port: MessagePort): void {
