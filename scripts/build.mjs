@@ -1,6 +1,7 @@
 // Builds the package in the working directory: ESM, CommonJS and declarations for each entry of its `exports`.
 //
 // Rolldown keeps top-level `const`, which V8 compiles into the hot paths. Turning it into `var` slows forks.
+// It also turns each `const enum` member and imported constant into a literal, so that V8 inlines more.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
@@ -10,7 +11,11 @@ import { embedWorker } from './embed-worker.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const define = { SKUA_VERSION: JSON.stringify(manifest.version) };
-const common = { platform: 'node', transform: { target: 'node20', define } };
+const common = {
+  platform: 'node',
+  optimization: { inlineConst: { mode: 'all', pass: 3 } },
+  transform: { target: 'node20', define },
+};
 
 if (existsSync('src/worker.ts')) Object.assign(define, await embedWorker(manifest.name, common));
 

@@ -17,7 +17,11 @@ export interface Place {
 }
 
 /** A lane's slot is two words. */
-export const Cell = { SEQUENCE: 0, ID: 1, WORDS: 2 } as const;
+export enum Cell {
+  SEQUENCE = 0,
+  ID = 1,
+  WORDS = 2,
+}
 
 /** Two cache lines, because x86 prefetches lines in pairs and Apple's are this long. */
 const PADDED_WORDS = 32;

@@ -15,7 +15,15 @@ import type { Dispatcher } from './dispatcher.js';
 import type { Region } from './region.js';
 
 const POLL_MS = 2;
-const { RUNNING, PAUSED, ABANDONED, WAITING_ON, GARBAGE, BEAT } = Thread;
+/** The words of a worker's block that its replacement must find cleared. */
+const PER_LIFE = [
+  Thread.RUNNING,
+  Thread.PAUSED,
+  Thread.ABANDONED,
+  Thread.WAITING_ON,
+  Thread.GARBAGE,
+  Thread.BEAT,
+];
 
 export interface Burial {
   /** The worker had work of some call, and of one that learns of its death. */
@@ -47,7 +55,7 @@ export class Recovery {
     const index = threadOf(tag);
     const repaired = queues.recover(index);
     const wasInQueue = new Gate(words, index).open();
-    for (const word of [RUNNING, PAUSED, ABANDONED, WAITING_ON, GARBAGE, BEAT]) {
+    for (const word of PER_LIFE) {
       Atomics.store(words, threadBlock(index) + word, 0);
     }
     Atomics.store(words, LOGGING + index, 0);

@@ -9,17 +9,17 @@ import { addressOf, type Records } from './records.js';
  * A record's FORMAT word is tickets:27 | lent:1 | failed:1 | format:3. Encoded data is the tickets of its
  * attachments, as doubles, and then LENGTH bytes.
  */
-const Format = {
+enum Format {
   /** Also the value `undefined`. */
-  EMPTY: 0,
-  NUMBER: 1,
+  EMPTY = 0,
+  NUMBER = 1,
   /** LENGTH arguments, all numbers. */
-  NUMBERS: 2,
-  INLINE: 3,
-  BLOCK: 4,
+  NUMBERS = 2,
+  INLINE = 3,
+  BLOCK = 4,
   /** Too large for the heap, or the heap is full: in a buffer of its own, whose ticket is inline. */
-  BUFFER: 5,
-} as const;
+  BUFFER = 5,
+}
 const FORMAT_MASK = 7;
 const FAILED = 8;
 /** The tickets are loans that the record's owner has pinned, not gifts. */

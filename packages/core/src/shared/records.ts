@@ -11,35 +11,35 @@ import {
 import { NONE } from './queues.js';
 
 /** The low bits of a record's KIND word. */
-export const Kind = {
-  CALL: 1,
-  FORK: 2,
-  SPAWN: 3,
+export enum Kind {
+  CALL = 1,
+  FORK = 2,
+  SPAWN = 3,
   /** Arguments that other records refer to. */
-  CONSTANT: 4,
+  CONSTANT = 4,
   // The rest are notes: the receiver frees them, and PARENT is the record that they are about.
   /** To the host: a generator's value, or a run of a map's results. */
-  ITEM: 5,
+  ITEM = 5,
   /** To the host: a call with a timeout has started. */
-  STARTED: 6,
+  STARTED = 6,
   /** To a worker: a call that only it may run. */
-  PINNED: 7,
+  PINNED = 7,
   /** To a worker: one of its spawns has ended elsewhere. */
-  SETTLED: 8,
+  SETTLED = 8,
   /** To a worker: a generator may yield SLOT more values. */
-  CREDIT: 9,
-} as const;
+  CREDIT = 9,
+}
 export const KIND_MASK = 15;
 
 /** The other bits of the KIND word. */
-export const Flag = {
-  ITERATE: 1 << 4,
-  MAP: 1 << 5,
-  TIMED: 1 << 6,
-  PINNED: 1 << 7,
+export enum Flag {
+  ITERATE = 1 << 4,
+  MAP = 1 << 5,
+  TIMED = 1 << 6,
+  PINNED = 1 << 7,
   /** Nobody waits for its items before it ends, so they need not wake the host. */
-  QUIET: 1 << 8,
-} as const;
+  QUIET = 1 << 8,
+}
 export const LANE_SHIFT = 9;
 /** Where a piece of a map begins within its call's items; for a generator, its first credit. */
 export const OFFSET_SHIFT = 11;
@@ -48,25 +48,30 @@ export function laneOf(kind: number): number {
   return (kind >> LANE_SHIFT) & 3;
 }
 
-export const Status = { FREE: 0, QUEUED: 1, RUNNING: 2, DONE: 3 } as const;
+export enum Status {
+  FREE = 0,
+  QUEUED = 1,
+  RUNNING = 2,
+  DONE = 3,
+}
 
 /** Where a queued record waits. A claim must name it, so a stale id never starts the wrong sort of work. */
-export const Queue = {
-  CALLS: 0,
-  FORKS: 1,
-  SPAWNS: 2,
+export enum Queue {
+  CALLS = 0,
+  FORKS = 1,
+  SPAWNS = 2,
   /** For a constant, which is never claimed. */
-  NOWHERE: 3,
+  NOWHERE = 3,
   /** Plus the number of the worker. */
-  PINNED: 4,
-} as const;
+  PINNED = 4,
+}
 
-export const Cancel = {
-  NO: 0,
-  REQUESTED: 1,
+export enum Cancel {
+  NO = 0,
+  REQUESTED = 1,
   /** The grace period is over: workers stop waiting for the asynchronous code. */
-  ABANDONED: 2,
-} as const;
+  ABANDONED = 2,
+}
 
 // An id is generation:9 | index:22. A state is holder:20 | status:2 | generation:9, where the holder is a
 // `Queue` while the record is queued, and from then on the tag of the thread that claimed it.

@@ -1,4 +1,10 @@
-export const Span = { CALL: 0, FORK: 1, SPAWN: 2, STEAL: 3, PARK: 4 } as const;
+export enum Span {
+  CALL = 0,
+  FORK = 1,
+  SPAWN = 2,
+  STEAL = 3,
+  PARK = 4,
+}
 
 export interface TraceEntry {
   readonly span: number;

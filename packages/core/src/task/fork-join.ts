@@ -32,9 +32,6 @@ export function checkForkable(fn: Marked, operation: string): void {
   if (lasting) Reflect.defineProperty(fn, FORKABLE, { value: true });
 }
 
-// These take less bytecode than properties of `Key`, and V8 inlines only so much.
-const { BOUNDARY, FREE } = Key;
-
 /**
  * The fast path: up to eight numbers, into a frame that last held the same function. It is kept small enough
  * for V8 to inline, which also settles the tests on `count` at compile time.
@@ -139,7 +136,7 @@ export function forkOwned(fn: TaskFunction, args: unknown[]): number {
 export function join(handle: number): unknown {
   const frame = stack.top;
   if (frame.key !== handle || beat[0] === 0) return joinOlder(handle);
-  frame.key = BOUNDARY;
+  frame.key = Key.BOUNDARY;
   const { fn, count } = frame;
   let result: unknown;
   try {
@@ -150,7 +147,7 @@ export function join(handle: number): unknown {
     else result = fn(frame.a, frame.b, frame.c, frame.d);
     if (typeof result !== 'number' || stack.top !== frame) result = finishFork(result, frame.fn, frame);
   } catch (error) {
-    frame.key = FREE;
+    frame.key = Key.FREE;
     unwind(frame);
     throw copyErrorOfFork(error);
   }

@@ -8,24 +8,24 @@ import type { Scheduler, Scope } from './scheduler.js';
 export type TaskFunction = (...args: unknown[]) => unknown;
 
 /** A frame's `key` is the handle of a fork that the fast path may join, or else one of these. */
-export const Key = {
-  FREE: -0x3fff_fff1,
+export enum Key {
+  FREE = -0x3fff_fff1,
   /** A fork that the slow paths have taken charge of. See its `state`. */
-  HELD: -0x3fff_fff2,
-  BOUNDARY: -0x3fff_fff3,
+  HELD = -0x3fff_fff2,
+  BOUNDARY = -0x3fff_fff3,
   /** A boundary beneath which the publisher has nothing left to look at. */
-  SEEN_BOUNDARY: -0x3fff_fff4,
-} as const;
+  SEEN_BOUNDARY = -0x3fff_fff4,
+}
 
 /** The state of a held frame. */
-export const State = {
-  PRIVATE: 0,
+export enum State {
+  PRIVATE = 0,
   /** It has a record, which a thief may have claimed. */
-  PUBLISHED: 1,
-  RUNNING: 2,
-  RETURNED: 3,
-  THREW: 4,
-} as const;
+  PUBLISHED = 1,
+  RUNNING = 2,
+  RETURNED = 3,
+  THREW = 4,
+}
 
 /** The `count` of a frame whose arguments are in `args`. */
 export const IN_ARRAY = -1;

@@ -1,17 +1,17 @@
 import { HOST, JOINER_COUNT, PARKED_COUNT, SEARCHER, Thread, threadBlock } from '../layout.js';
 
 /** The values of a thread's SLEEP word. README.md has the protocol and the argument for it. */
-export const Rest = {
-  AWAKE: 0,
+export enum Rest {
+  AWAKE = 0,
   /** Parked, with no task in flight. */
-  IDLE: 1,
+  IDLE = 1,
   /** Parked, but a task that is awaiting something may resume at any time and keep the thread busy. */
-  AWAITING: 2,
+  AWAITING = 2,
   /** The same, and with no slot for another call. */
-  FULL: 3,
+  FULL = 3,
   /** Notified, and not yet running. */
-  WOKEN: 4,
-} as const;
+  WOKEN = 4,
+}
 
 /** How many AWAITING or FULL workers are woken in place of one IDLE worker. */
 const UNSURE_WAKES = 2;
