@@ -5,15 +5,15 @@ import { detach } from '../task/memory.js';
 import { type Encoded, encodeArguments } from '../values/codec.js';
 
 export function sharesMemory({ attachments }: Encoded): boolean {
-  return attachments.some(
-    (object) =>
-      object instanceof SharedArrayBuffer || isSharedArrayBuffer(Reflect.get(object, 'buffer') ?? object),
-  );
+  for (const object of attachments) {
+    if (object instanceof SharedArrayBuffer || isSharedArrayBuffer(Reflect.get(object, 'buffer') ?? object))
+      return true;
+  }
+  return false;
 }
 
 /** Writes a call's arguments, moving what `transfer` has listed. Says whether they include shared memory. */
-export function writeArguments(payloads: Payloads, record: number, args: readonly unknown[]): boolean {
-  if (payloads.writeNumbers(record, args)) return false;
+export function writeValues(payloads: Payloads, record: number, args: readonly unknown[]): boolean {
   const transfers = api.takeTransfers(args);
   const encoded = encodeArguments(args, transfers?.moved);
   const shared = encoded.attachments.length > 0 && sharesMemory(encoded);

@@ -6,7 +6,7 @@ import { Flag, Kind, Queue } from '../shared/records.js';
 import { encodeArguments } from '../values/codec.js';
 import { sharesMemory } from './arguments.js';
 import { type Items, lasting } from './batch-items.js';
-import { Call, type TaskRef } from './call.js';
+import { type Call, createCall, type TaskRef } from './call.js';
 import type { Engine, Job } from './engine.js';
 import type { MapOptions } from './options.js';
 
@@ -104,7 +104,7 @@ export class Batch implements Job {
       this.#unsettled.delete(call);
       this.#listener.changed();
     };
-    const call = new Call(this.#task, settled, (reason) => {
+    const call = createCall(this.#task, settled, (reason) => {
       this.abort(reason);
       settled();
     });

@@ -14,26 +14,39 @@ export interface CallListener {
 }
 
 /** The host's side of one submission. It can outlive its promise: a cancelled call may still be running. */
-export class Call {
+export interface Call {
   readonly task: TaskRef;
   readonly resolve: (value: unknown) => void;
   readonly reject: (reason: unknown) => void;
-  record = NONE;
-  slot = 0;
+  record: number;
+  slot: number;
   /** Its place among the pinned calls, which a worker's replacement is told of in order. */
-  turn = 0;
-  settled = false;
+  turn: number;
+  settled: boolean;
   /** It was given shared memory, so it rejects only once its work has stopped. */
-  shared = false;
+  shared: boolean;
   cancellation: { readonly reason: unknown } | undefined;
-  timeout = 0;
+  timeout: number;
   timer: NodeJS.Timeout | undefined;
   signal: AbortSignal | undefined;
   listener: CallListener | undefined;
+}
 
-  constructor(task: TaskRef, resolve: (value: unknown) => void, reject: (reason: unknown) => void) {
-    this.task = task;
-    this.resolve = resolve;
-    this.reject = reject;
-  }
+/** A literal, because a constructor that V8 does not inline goes through two builtins. */
+export function createCall(task: TaskRef, resolve: Call['resolve'], reject: Call['reject']): Call {
+  return {
+    task,
+    resolve,
+    reject,
+    record: NONE,
+    slot: 0,
+    turn: 0,
+    settled: false,
+    shared: false,
+    cancellation: undefined,
+    timeout: 0,
+    timer: undefined,
+    signal: undefined,
+    listener: undefined,
+  };
 }

@@ -10,6 +10,10 @@ const BATCH = 256;
 /** How long the host may spin for a result, in milliseconds. */
 const SPIN_TIME = 0.04;
 const POLLS_PER_CLOCK = 32;
+const DECODES_PER_CLOCK = 8;
+/** With this many calls outstanding, the host looks for results at most this often, in milliseconds. */
+const BURST = 32;
+const LOOK_INTERVAL = 0.005;
 const WATCHDOG_MS = 20;
 
 const settled = Promise.resolve();
@@ -18,6 +22,7 @@ export interface Receiver {
   readonly calls: { readonly size: number };
   readonly unsettled: number;
   receive(record: number): void;
+  progressed(): void;
   flushBacklog(): void;
 }
 
@@ -33,6 +38,7 @@ export class Collector {
   readonly #policy = new SpinPolicy(4 * SPIN_TIME);
   #wokeWorker = false;
   #yieldAt = 0;
+  #lookedAt = 0;
   /** A pending `waitAsync` keeps no process alive, so the watchdog's timer does that too. */
   #watchdog: NodeJS.Timeout | undefined;
   #holding = false;
@@ -78,7 +84,7 @@ export class Collector {
       this.#stop();
       return;
     }
-    const time = now();
+    const time = this.#keepDistance();
     if (!this.#hasMail() && (this.#waitingSince !== 0 || !this.#spin(time))) {
       this.#park();
       return;
@@ -108,6 +114,15 @@ export class Collector {
     this.#turnAfterEvents();
   };
 
+  /** Reading right behind a worker takes away each cache line just as it needs it again. Returns the time. */
+  #keepDistance(): number {
+    let time = now();
+    if (this.#receiver.calls.size >= BURST && this.#waitingSince === 0) {
+      while (time < this.#lookedAt + LOOK_INTERVAL) time = now();
+    }
+    return (this.#lookedAt = time);
+  }
+
   /** Begins a wait. True if a record arrived during the spin. */
   #spin(start: number): boolean {
     const wokeWorker = this.#wokeWorker;
@@ -123,14 +138,17 @@ export class Collector {
   }
 
   #readBatch(): void {
-    const { inbox, records } = this.#region;
-    for (let count = 0; count < BATCH; count++) {
+    const { inbox, records, payloads } = this.#region;
+    for (let count = 0, decoded = 0; count < BATCH; count++) {
       const at = inbox.take();
-      if (at === 0) return;
-      this.#receiver.receive(records.idAt(at));
+      if (at === 0) break;
+      const record = records.idAt(at);
+      const isNumber = payloads.holdsNumber(record);
+      this.#receiver.receive(record);
       // Large results take long to decode.
-      if ((count & 7) === 7 && now() > this.#yieldAt) return;
+      if (!isNumber && ++decoded % DECODES_PER_CLOCK === 0 && now() > this.#yieldAt) break;
     }
+    this.#receiver.progressed();
   }
 
   #park(): void {

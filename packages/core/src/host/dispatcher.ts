@@ -16,7 +16,7 @@ import {
   statusOf,
 } from '../shared/records.js';
 import { Slots } from '../shared/slots.js';
-import { writeArguments } from './arguments.js';
+import { writeValues } from './arguments.js';
 import type { Call } from './call.js';
 import { Collector } from './collector.js';
 import { type CallOptions, LANES } from './options.js';
@@ -58,22 +58,17 @@ export class Dispatcher {
   }
 
   hasRoom(): boolean {
-    if (this.calls.size < this.#capacity) return true;
+    return this.calls.size < this.#capacity || this.#hasRoomOfPaused();
+  }
+
+  #hasRoomOfPaused(): boolean {
     return this.calls.size < MAX_CALLS && this.calls.size - this.#region.sum(Thread.PAUSED) < this.#capacity;
   }
 
   /** Makes the call's record. `dispatch` or `abandon` must follow. */
   open(call: Call, flags: number, options: CallOptions | undefined): void {
-    let kind = Kind.CALL | flags | (Lane.NORMAL << LANE_SHIFT);
-    if (options !== undefined) {
-      const { timeout = Infinity, priority = 'normal', worker } = options;
-      kind = Kind.CALL | flags | (LANES[priority] << LANE_SHIFT) | (worker === undefined ? 0 : Flag.PINNED);
-      if (timeout !== Infinity) {
-        kind |= Flag.TIMED;
-        call.timeout = timeout;
-      }
-    }
-    call.record = this.#region.records.create(kind, call.task.id, NONE, 0);
+    const more = options === undefined ? Lane.NORMAL << LANE_SHIFT : applyOptions(call, options);
+    call.record = this.#region.records.create(Kind.CALL | flags | more, call.task.id, NONE, 0);
     if (call.record === NONE) throw recordLimitError(call.task.name);
   }
 
@@ -84,46 +79,47 @@ export class Dispatcher {
   }
 
   submit(call: Call, flags: number, args: readonly unknown[], options: CallOptions | undefined): void {
-    options?.signal?.throwIfAborted();
+    const signal = options?.signal;
+    if (signal !== undefined) signal.throwIfAborted();
     this.open(call, flags, options);
     try {
-      call.shared = writeArguments(this.#region.payloads, call.record, args);
+      const { payloads } = this.#region;
+      if (!payloads.writeNumbers(call.record, args)) call.shared = writeValues(payloads, call.record, args);
     } catch (error) {
       throw this.abandon(call, error);
     }
-    if (options?.signal !== undefined) {
-      call.signal = options.signal;
-      this.#signals.add(options.signal, call);
-    }
+    if (signal !== undefined) this.#signals.add((call.signal = signal), call);
     this.dispatch(call, options?.worker);
   }
 
   dispatch(call: Call, worker: number | undefined): void {
     const { records } = this.#region;
-    call.slot = this.calls.add(call);
+    const { record } = call;
+    records.set(record, Field.SLOT, (call.slot = this.calls.add(call)));
     this.unsettled++;
-    records.set(call.record, Field.SLOT, call.slot);
     const queue = worker === undefined ? Queue.CALLS : Queue.PINNED + worker;
     if (worker !== undefined) call.turn = ++this.#pinned;
-    records.enqueue(call.record, queue);
-    this.collector.expect(this.offer(call.record, queue));
+    records.enqueue(record, queue);
+    this.collector.expect(this.offer(record, queue));
   }
 
   /** Tells the workers of a queued record. Doing so twice does no harm. Says whether a worker had to be woken. */
   offer(record: number, queue: number): boolean {
-    const region = this.#region;
-    const lane = laneOf(region.records.get(record, Field.KIND));
-    if (queue !== Queue.CALLS) {
-      const wakes = region.read(queue - Queue.PINNED, Thread.SLEEP) !== 0;
-      if (!region.notify(queue - Queue.PINNED, Kind.PINNED | (lane << LANE_SHIFT), record)) {
-        const call = this.callOf(record) as Call;
-        this.cancel(call, recordLimitError(call.task.name));
-      }
-      return wakes;
-    }
+    const { records, queues, sleep } = this.#region;
+    const lane = laneOf(records.get(record, Field.KIND));
+    if (queue !== Queue.CALLS) return this.#offerTo(queue - Queue.PINNED, lane, record);
     const backlog = this.#backlogs[lane]!;
-    if (backlog.size > 0 || !region.queues.injector.push(lane, record)) backlog.push(record);
-    return region.sleep.wakeAny(true);
+    if (backlog.size > 0 || !queues.injector.push(lane, record)) backlog.push(record);
+    return sleep.wakeAny(true);
+  }
+
+  #offerTo(worker: number, lane: number, record: number): boolean {
+    const wakes = this.#region.read(worker, Thread.SLEEP) !== 0;
+    if (!this.#region.notify(worker, Kind.PINNED | (lane << LANE_SHIFT), record)) {
+      const call = this.callOf(record) as Call;
+      this.cancel(call, recordLimitError(call.task.name));
+    }
+    return wakes;
   }
 
   flushBacklog(): void {
@@ -145,45 +141,55 @@ export class Dispatcher {
     return call?.record === record ? call : undefined;
   }
 
-  /** Acts on a record from the host's inbox. */
+  /** Acts on a record from the host's inbox. `progressed` must follow, for one record or many. */
   receive(record: number): void {
-    const { records, payloads } = this.#region;
+    const { records } = this.#region;
     const kind = records.get(record, Field.KIND) & KIND_MASK;
-    if (kind === Kind.CALL) {
-      this.finish(this.callOf(record) as Call);
-      return;
-    }
-    const call = this.callOf(records.get(record, Field.PARENT));
+    if (kind === Kind.CALL) this.#retire(this.calls.get(records.get(record, Field.SLOT))!);
+    else this.#readNote(record, kind);
+  }
+
+  progressed(): void {
+    this.#hooks.progressed();
+  }
+
+  #readNote(note: number, kind: number): void {
+    const { records, payloads } = this.#region;
+    const call = this.callOf(records.get(note, Field.PARENT));
     if (call === undefined || call.cancellation !== undefined) {
-      payloads.dispose(record);
+      payloads.dispose(note);
       return;
     }
-    const offset = records.get(record, Field.SLOT);
-    const { failed, value } = payloads.takeOutcome(record);
-    payloads.dispose(record);
+    const offset = records.get(note, Field.SLOT);
+    const { failed, value } = payloads.takeOutcome(note);
+    payloads.dispose(note);
     if (failed) this.cancel(call, value);
     else if (kind === Kind.ITEM) call.listener?.item(offset, value);
     else this.#startTimeout(call, value as number);
-    // A generator may have given up its slot.
-    this.#hooks.progressed();
   }
 
   /** For a call whose work has stopped. */
   finish(call: Call): void {
+    this.#retire(call);
+    this.progressed();
+  }
+
+  #retire(call: Call): void {
     const { payloads } = this.#region;
-    const { cancellation } = call;
-    if (cancellation === undefined) {
-      const { failed, value } = payloads.takeOutcome(call.record);
-      this.#settle(call, failed, value);
-    } else {
-      this.#settle(call, true, cancellation.reason);
-    }
+    const { cancellation, record } = call;
+    if (cancellation !== undefined) this.#settle(call, true, cancellation.reason);
+    else if (payloads.holdsNumber(record)) this.#settle(call, false, payloads.takeNumber(record));
+    else this.#settleWithOutcome(call);
     if (call.timer !== undefined) clearTimeout(call.timer);
-    payloads.dispose(call.record);
+    payloads.dispose(record);
     call.record = NONE;
     this.calls.delete(call.slot);
     call.listener?.released();
-    this.#hooks.progressed();
+  }
+
+  #settleWithOutcome(call: Call): void {
+    const { failed, value } = this.#region.payloads.takeOutcome(call.record);
+    this.#settle(call, failed, value);
   }
 
   cancel(call: Call, reason: unknown): void {
@@ -198,7 +204,7 @@ export class Dispatcher {
       clearTimeout(call.timer);
       this.#hooks.cancelled(call);
       if (!call.shared) this.#settle(call, true, reason);
-      this.#hooks.progressed();
+      this.progressed();
     }
     this.collector.review();
   }
@@ -227,4 +233,12 @@ export class Dispatcher {
     };
     call.timer = setTimeout(expire, Math.max(0, Math.ceil(startedAt + call.timeout - now()))).unref();
   }
+}
+
+/** Gives the bits of the record's KIND word that the options set. */
+function applyOptions(call: Call, { timeout = Infinity, priority = 'normal', worker }: CallOptions): number {
+  const bits = (LANES[priority] << LANE_SHIFT) | (worker === undefined ? 0 : Flag.PINNED);
+  if (timeout === Infinity) return bits;
+  call.timeout = timeout;
+  return bits | Flag.TIMED;
 }

@@ -68,6 +68,10 @@ export class Engine {
     });
   }
 
+  accepts(): boolean {
+    return this.closed === undefined && this.dispatcher.hasRoom();
+  }
+
   addJob(job: Job): void {
     this.#jobs.add(job);
   }

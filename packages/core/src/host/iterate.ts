@@ -1,7 +1,7 @@
 import { recordLimitError, skuaError } from '../errors.js';
 import { threadOf } from '../shared/layout.js';
 import { Flag, holderOf, Kind, OFFSET_SHIFT, Status, statusOf } from '../shared/records.js';
-import { Call, type TaskRef } from './call.js';
+import { createCall, type TaskRef } from './call.js';
 import type { Engine } from './engine.js';
 import type { IterateOptions } from './options.js';
 import { Outlet, type Supplier } from './outlet.js';
@@ -38,7 +38,7 @@ export function iterate(
     onSettled?.();
   }
 
-  const call = new Call(
+  const call = createCall(
     task,
     () => end(undefined),
     (reason) => end({ reason }),

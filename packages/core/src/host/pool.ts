@@ -1,8 +1,9 @@
 import { skuaError } from '../errors.js';
 import { listOf } from '../parallel/map.js';
 import { now } from '../shared/clock.js';
+import { defer } from '../shared/deferred.js';
 import type { TaskInfo } from '../shared/messages.js';
-import { Call, type TaskRef } from './call.js';
+import { type Call, createCall, type TaskRef } from './call.js';
 import type { Engine } from './engine.js';
 import { iterate } from './iterate.js';
 import { map } from './map.js';
@@ -32,6 +33,7 @@ export class WorkerPool {
   readonly tasks: Readonly<Record<string, Method>>;
   readonly #engine: Engine;
   readonly #byName = new Map<string, TaskRef>();
+  /** The task of the last `run`, which the next one is likely to name again. */
   #recent: TaskRef | undefined;
   readonly #names: string[];
   readonly #rules: ReturnType<typeof callRules>;
@@ -59,13 +61,17 @@ export class WorkerPool {
   }
 
   run(name: string, args: readonly unknown[] = [], options?: CallOptions): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const task = this.#callable(name, 'run');
-      checkArguments(args, 'run', name);
-      checkOptions(options, this.#rules.run, 'run', name);
-      this.#checkRoom(task);
-      this.#submit(new Call(task, resolve, reject), args, options);
-    });
+    const { promise, resolve, reject } = defer();
+    try {
+      const recent = this.#recent;
+      const isUsual =
+        recent !== undefined && recent.name === name && options === undefined && Array.isArray(args);
+      const task = isUsual && this.#engine.accepts() ? recent : this.#checkRun(name, args, options);
+      this.#submit(createCall(task, resolve, reject), args, options);
+    } catch (error) {
+      reject(error);
+    }
+    return promise;
   }
 
   async map(name: string, items: Iterable<unknown>, options: MapOptions = {}): Promise<unknown[]> {
@@ -109,7 +115,7 @@ export class WorkerPool {
       Array.from(
         { length: this.threads },
         (_, worker) =>
-          new Promise((resolve, reject) => this.#submit(new Call(task, resolve, reject), args, { worker })),
+          new Promise((resolve, reject) => this.#submit(createCall(task, resolve, reject), args, { worker })),
       ),
     );
     return outcomes.map((outcome) => {
@@ -139,6 +145,15 @@ export class WorkerPool {
     return this.close();
   }
 
+  #checkRun(name: string, args: readonly unknown[], options: CallOptions | undefined): TaskRef {
+    const task = this.#callable(name, 'run');
+    checkArguments(args, 'run', name);
+    checkOptions(options, this.#rules.run, 'run', name);
+    this.#checkRoom(task);
+    this.#recent = task;
+    return task;
+  }
+
   #submit(call: Call, args: readonly unknown[], options: CallOptions | undefined): void {
     this.#engine.dispatcher.submit(call, 0, args, options);
     this.#staff(options?.worker);
@@ -155,8 +170,8 @@ export class WorkerPool {
         `Task ${show(name)} cannot run: the pool is closed. Create a new pool.`,
       );
     }
-    if (this.#recent?.name !== name) this.#recent = this.#byName.get(name);
-    if (this.#recent !== undefined) return this.#recent;
+    const task = this.#byName.get(name);
+    if (task !== undefined) return task;
     const known = [...this.#byName.keys()];
     const list =
       known.length === 0

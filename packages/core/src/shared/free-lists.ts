@@ -19,6 +19,9 @@ export const MAX_BLOCK_BYTES = 2 ** 24;
 
 const LAST_HOMED_RECORD = RECORDS_START + HOMED_RECORDS * RECORD_WORDS;
 
+const isHomeless = (block: number, sizeClass: number) =>
+  block > LAST_HOMED_RECORD && sizeClass === RECORD_CLASS;
+
 export function sizeClassOf(bytes: number): number {
   return Math.max(1, 26 - Math.clz32(bytes - 1));
 }
@@ -48,24 +51,34 @@ export class FreeLists {
   allocate(sizeClass: number): number {
     const words = this.#words;
     const head = this.#block + Thread.FREE + sizeClass;
-    const block = words[head]! || Atomics.exchange(words, this.#block + Thread.RETURNED + sizeClass, 0);
-    if (block === 0) return this.#extend(sizeClass);
+    const block = words[head]!;
+    if (block === 0) return this.#refill(sizeClass);
     words[head] = words[block + Field.LINK]!;
     return block;
   }
 
   free(block: number, sizeClass: number, home: number): void {
-    if (block > LAST_HOMED_RECORD && sizeClass === RECORD_CLASS) {
-      (this.#commons ??= new Commons(this.#words)).push(block);
+    if (home !== this.#thread || isHomeless(block, sizeClass)) {
+      this.#giveAway(block, sizeClass, home);
       return;
     }
-    if (home !== this.#thread) {
-      pushLinked(this.#words, threadBlock(home) + Thread.RETURNED + sizeClass, block);
-      return;
-    }
+    const words = this.#words;
     const head = this.#block + Thread.FREE + sizeClass;
-    this.#words[block + Field.LINK] = this.#words[head]!;
-    this.#words[head] = block;
+    words[block + Field.LINK] = words[head]!;
+    words[head] = block;
+  }
+
+  #giveAway(block: number, sizeClass: number, home: number): void {
+    if (isHomeless(block, sizeClass)) (this.#commons ??= new Commons(this.#words)).push(block);
+    else pushLinked(this.#words, threadBlock(home) + Thread.RETURNED + sizeClass, block);
+  }
+
+  #refill(sizeClass: number): number {
+    const words = this.#words;
+    const block = Atomics.exchange(words, this.#block + Thread.RETURNED + sizeClass, 0);
+    if (block === 0) return this.#extend(sizeClass);
+    words[this.#block + Thread.FREE + sizeClass] = words[block + Field.LINK]!;
+    return block;
   }
 
   #extend(sizeClass: number): number {

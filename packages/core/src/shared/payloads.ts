@@ -139,6 +139,16 @@ export class Payloads {
     return this.#tickets(at, format).find((ticket) => this.#courier.peek(ticket) === undefined) ?? 0;
   }
 
+  holdsNumber(id: number): boolean {
+    return this.#words[addressOf(id) + Field.FORMAT] === Format.NUMBER;
+  }
+
+  takeNumber(id: number): number {
+    const at = addressOf(id);
+    this.#words[at + Field.FORMAT] = Format.EMPTY;
+    return unboxed(this.#doubles[(at + Field.INLINE) >> 1]!);
+  }
+
   /** Reads a result and empties the record. One that cannot be read is a failure. */
   takeOutcome(id: number): Outcome {
     const failed = (this.#records.get(id, Field.FORMAT) & FAILED) !== 0;
@@ -184,6 +194,13 @@ export class Payloads {
   /** Frees the record with whatever it holds. */
   dispose(id: number): void {
     const at = addressOf(id);
+    if ((this.#words[at + Field.FORMAT]! | this.#words[at + Field.BLOCK]!) !== 0 || this.#pins.size > 0)
+      this.#empty(id);
+    this.#records.free(id);
+  }
+
+  #empty(id: number): void {
+    const at = addressOf(id);
     if (this.#words[at + Field.FORMAT] !== Format.EMPTY) {
       for (const ticket of this.#gifts(at)) this.#courier.redeem(ticket);
       this.#words[at + Field.FORMAT] = Format.EMPTY;
@@ -193,7 +210,6 @@ export class Payloads {
       this.#pins.delete(id);
     }
     this.#records.releaseBlock(id);
-    this.#records.free(id);
   }
 
   #write(

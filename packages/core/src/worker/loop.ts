@@ -19,6 +19,12 @@ const SPAWN_BATCH = 32;
 /** How many other tasks a `yieldNow` waits for at most, beyond the worker's own spawns. */
 const YIELD_PATIENCE = 61;
 
+/** Reading the clock costs a fifth of a tiny task. In a run of such tasks, one reading serves this many more. */
+const CLOCK_REUSES = 3;
+const QUICK_MS = 0.004;
+const QUICK_RUN = 8;
+
+const clock = { time: now(), reuses: 0, quickRun: 0 };
 const state = { stopped: false, ticks: 0, resumesNext: false };
 const yielders = new Fifo<{ due: number; callback: () => void }>();
 
@@ -41,9 +47,10 @@ function turn(): void {
   if (state.stopped) return;
   unpark();
   endResumedSection();
+  clock.reuses = 0;
   for (let batch = 0; ; batch++) {
     if (idle.since === 0 ? mayHaveMail() : hasMail()) readMail();
-    const time = now();
+    const time = --clock.reuses < 0 || idle.since !== 0 ? readClock() : clock.time;
     if (time > turns.yieldAt) {
       lookAroundNext();
       leave(time, continueAfterEvents);
@@ -58,8 +65,16 @@ function turn(): void {
       leave(time, continueAfterEvents);
       return;
     }
-    if (!ran && !turns.microtasks && !waitForWork(time)) return;
+    if (!ran && !turns.microtasks && !waitForWork(readClock())) return;
   }
+}
+
+function readClock(): number {
+  const time = now();
+  clock.quickRun =
+    time - clock.time < QUICK_MS && idle.since === 0 ? Math.min(clock.quickRun + 1, QUICK_RUN) : 0;
+  clock.reuses = clock.quickRun < QUICK_RUN ? 0 : CLOCK_REUSES;
+  return (clock.time = time);
 }
 
 /** Whatever runs next may take long, so the worker can no longer be counted on. */

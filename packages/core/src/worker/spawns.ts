@@ -3,7 +3,9 @@
  * spawns on a private stack and runs them from there, siblings in order but children before uncles, so that
  * a tree of spawns needs memory for its depth and not for its width.
  */
+
 import { nameTask, recordLimitError } from '../errors.js';
+import { defer } from '../shared/deferred.js';
 import { Field, Lane, QUEUE_SHAPE } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
 import { KIND_MASK, Kind, Queue, Status, statusOf } from '../shared/records.js';
@@ -89,8 +91,7 @@ const sorted = { height: 0 };
 export function spawn(parent: Task, fn: TaskFunction, args: unknown[]): Promise<unknown> {
   if ((parent.kind & KIND_MASK) === Kind.FORK) throw spawnInForkError(fn);
   parent.throwIfCancelled();
-  const promise = new Promise(capture);
-  const { resolve, reject } = captured;
+  const { promise, resolve, reject } = defer();
   const write = (record: number) => payloads.writeArguments(record, args);
   const child = new Spawn(parent, Kind.SPAWN, idOf.get(fn)!, write, resolve, reject);
   records.enqueue(child.record, Queue.SPAWNS);
@@ -98,13 +99,6 @@ export function spawn(parent: Task, fn: TaskFunction, args: unknown[]): Promise<
   requestTurn();
   offer(child.record);
   return promise;
-}
-
-// Taking a promise's functions through here saves a closure, and lets `spawn` throw.
-const captured = { resolve: (_: unknown) => {}, reject: (_: unknown) => {} };
-function capture(resolve: (value: unknown) => void, reject: (reason: unknown) => void): void {
-  captured.resolve = resolve;
-  captured.reject = reject;
 }
 
 function offer(record: number): void {

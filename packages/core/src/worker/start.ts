@@ -22,17 +22,21 @@ const dropped = { error: undefined as Error | undefined };
 
 export function start(record: number, local?: LocalReceiver): void {
   const task = new Task(record, local);
-  if ((task.kind & KIND_MASK) === Kind.CALL || (task.kind & Flag.MAP) !== 0) task.countIn(Thread.RUNNING);
-  begin(task);
+  const isCall = (task.kind & KIND_MASK) === Kind.CALL;
+  if (isCall || (task.kind & Flag.MAP) !== 0) task.countIn(Thread.RUNNING);
+  // The host withdraws a queued call that is cancelled, so one that could be claimed was not.
+  if (isCall) run(task);
+  else begin(task);
 }
 
 export function begin(task: Task): void {
+  // One error serves for all: a cancellation can drop a million spawns.
+  if (task.cancelled) task.finishWith((dropped.error ??= cancellationOf('a queued task')));
+  else run(task);
+}
+
+function run(task: Task): void {
   const { record, kind } = task;
-  if (task.cancelled) {
-    // One error serves for all: a cancellation can drop a million spawns.
-    task.finishWith((dropped.error ??= cancellationOf('a queued task')));
-    return;
-  }
   const constant = records.get(record, Field.CONSTANT);
   if (lacks(task, record) || (constant !== NONE && !knownConstant(constant) && lacks(task, constant))) return;
   if ((kind & Flag.TIMED) !== 0) announceStart(record);

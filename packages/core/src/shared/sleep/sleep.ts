@@ -56,7 +56,11 @@ export class Sleep {
 
   /** For work that any worker can take; `needsSlot` for a call. Says whether anyone was woken. */
   wakeAny(needsSlot: boolean): boolean {
-    if (!this.anyParked() || Atomics.load(this.#words, SEARCHER) !== 0) return false;
+    return this.anyParked() && this.#wakeParked(needsSlot);
+  }
+
+  #wakeParked(needsSlot: boolean): boolean {
+    if (Atomics.load(this.#words, SEARCHER) !== 0) return false;
     for (let worker = 0; worker < this.#workers; worker++) {
       if (this.#wakeIf(worker, Rest.IDLE)) return true;
     }
