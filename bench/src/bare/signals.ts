@@ -1,7 +1,7 @@
 /** The words that a crew shares beside its queues. The host zeroes them before each round. */
 const WORDS_PER_LINE = 32;
 
-export const ARRIVED = 0 * WORDS_PER_LINE;
+const ARRIVED = 0 * WORDS_PER_LINE;
 /** How much of the round's work is known to be done. */
 export const FINISHED = 1 * WORDS_PER_LINE;
 /** Never written: waiting on it is a sleep. */

@@ -1,15 +1,15 @@
 /** The table that ends a run in the terminal: medians only. The report has the intervals. */
 import Table from 'cli-table3';
-import { format } from 'd3-format';
 import { median } from 'simple-statistics';
+import { BACKENDS } from '../plan/contenders.js';
+import { nanoseconds, number } from '../report/format.js';
 import type { Cell, Results, Workload } from '../results/schema.js';
 
 /** With more cells than this, each workload gets one row instead of each cell. */
 const MOST_DETAILED = 120;
 const MOST_REASONS = 20;
 
-const prefixed = format('.3~s');
-const duration = (ms: number) => prefixed(ms / 1000).replace(/\D?$/, ' $&s');
+const duration = (ms: number) => nanoseconds(ms * 1e6);
 
 function wallMs({ runs }: Cell): number {
   return median(runs.map(({ samples }) => median(samples)));
@@ -29,7 +29,7 @@ function detailedRows({ id, ops, unit }: Workload, cells: Cell[]): string[][] {
   const sequential = cells.find(({ contender }) => contender === 'sequential');
   return cells.map((cell, index) => {
     const metrics = Object.keys(cell.runs[0]!.metrics).map(
-      (name) => `${name} ${format('.3~r')(median(cell.runs.map((run) => run.metrics[name] ?? 0)))}`,
+      (name) => `${name} ${number(median(cell.runs.map((run) => run.metrics[name] ?? 0)))}`,
     );
     return [
       index === 0 ? id : '',
@@ -54,7 +54,7 @@ function briefRows({ id }: Workload, cells: Cell[], peers: Set<string>): string[
     .filter(({ contender, threads }) => peers.has(contender) && threads === sab.threads)
     .sort((one, other) => wallMs(one) - wallMs(other));
   const threads = `${sab.threads}${sab.oversubscribed ? '*' : ''}`;
-  const times = ['sequential', 'sab', 'native', 'mutex'].map(timeOf);
+  const times = ['sequential', ...BACKENDS].map(timeOf);
   return [[id, threads, ...times, peer ? `${duration(wallMs(peer))} ${peer.contender}` : '']];
 }
 
@@ -83,7 +83,7 @@ export function summarize({ workloads, contenders, cells }: Results): string {
   const brief = headline.flatMap((workload) => briefRows(workload, measured(workload), peers));
   const table =
     cells.length > MOST_DETAILED && brief.length > 0
-      ? draw(['workload', 'threads', 'sequential', 'sab', 'native', 'mutex', 'fastest peer'], brief)
+      ? draw(['workload', 'threads', 'sequential', ...BACKENDS, 'fastest peer'], brief)
       : draw(
           ['workload', 'contender', 'time', 'each', 'speed-up', ''],
           workloads.flatMap((workload) => detailedRows(workload, measured(workload))),

@@ -1,5 +1,6 @@
+import { BACKENDS } from '../plan/contenders.js';
 import { type Estimate, typical } from './estimate.js';
-import { BACKENDS, type Measured, type Measurements } from './measurements.js';
+import type { Measured, Measurements } from './measurements.js';
 
 export interface Ranking {
   readonly fastest: string;
@@ -23,7 +24,7 @@ export function rank(costs: Costs): Ranking | undefined {
   const [fastest, least] = first;
   const others = rest.map(([backend, cost]) => ({ backend, slower: cost.over(least) }));
   const tied = [fastest, ...others.filter(({ slower }) => !(slower.low > 1)).map(({ backend }) => backend)];
-  return { fastest, others, tied, choice: PREFERENCE.find((backend) => tied.includes(backend))! };
+  return { fastest, others, tied, choice: PREFERENCE.find((backend) => tied.includes(backend)) ?? fastest };
 }
 
 /** The geometric mean for each backend, over the comparisons that include as many backends as any does. */

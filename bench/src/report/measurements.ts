@@ -4,8 +4,6 @@ import type { Key } from './charts/chart.js';
 import { colourOf } from './charts/colours.js';
 import { Estimate, ratio } from './estimate.js';
 
-export const BACKENDS = ['sab', 'native', 'mutex'];
-
 /** A cell that ran, summarised over its processes. Times are in nanoseconds. */
 export class Measured {
   readonly cell: Cell;

@@ -19,7 +19,7 @@ export const runSchema = z.object({
   metrics: z.record(z.string(), z.number()).default({}),
 });
 
-export const workloadSchema = z.object({
+const workloadSchema = z.object({
   id: z.string(),
   group: z.string(),
   title: z.string(),
@@ -32,7 +32,7 @@ export const workloadSchema = z.object({
   answer: z.string().optional(),
 });
 
-export const contenderSchema = z.object({
+const contenderSchema = z.object({
   id: z.string(),
   label: z.string(),
   kind: z.enum(['sequential', 'backend', 'peer', 'control', 'port']),
@@ -40,7 +40,7 @@ export const contenderSchema = z.object({
   settings: z.string(),
 });
 
-export const cellSchema = z.object({
+const cellSchema = z.object({
   workload: z.string(),
   contender: z.string(),
   threads: count,

@@ -1,3 +1,4 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { combine, comparedAt, packageOf, type Ranking, rank, timesOn } from '../backends.js';
 import { rowsChart } from '../charts/rows.js';
 import {
@@ -13,7 +14,7 @@ import {
   table,
 } from '../document.js';
 import { factor, list, nanoseconds, plural, withInterval } from '../format.js';
-import { BACKENDS, byMetric, byTime, type Measurements } from '../measurements.js';
+import { byMetric, byTime, type Measurements } from '../measurements.js';
 
 const KINDS = [
   { kind: 'Recursive fork/join', groups: ['fib', 'trees'] },

@@ -1,7 +1,8 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { comparedAt } from '../backends.js';
 import { type Blocks, fold, paragraph, section, table } from '../document.js';
 import { list, nanoseconds, plural, withInterval } from '../format.js';
-import { BACKENDS, type Measurements, measuredOnly } from '../measurements.js';
+import { type Measurements, measuredOnly } from '../measurements.js';
 import { atLeast, judge } from '../verdict.js';
 import { dagger, OVERSUBSCRIBED } from './peers.js';
 

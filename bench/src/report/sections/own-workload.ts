@@ -1,9 +1,10 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { costsOf, packageOf, rank } from '../backends.js';
 import { rowsChart } from '../charts/rows.js';
 import { type Blocks, figure, paragraph, section } from '../document.js';
 import { ratio } from '../estimate.js';
 import { list, nanoseconds, plural, withInterval } from '../format.js';
-import { BACKENDS, type Measured, type Measurements } from '../measurements.js';
+import type { Measured, Measurements } from '../measurements.js';
 import { atLeast, judge } from '../verdict.js';
 
 /** Which backend to use for one workload, and whether parallelism pays. */

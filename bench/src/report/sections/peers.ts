@@ -1,15 +1,9 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { comparedAt } from '../backends.js';
 import { rowsChart } from '../charts/rows.js';
 import { type Blocks, figure, fold, paragraph, section, table } from '../document.js';
 import { bytes, nanoseconds, number, plural, type Unit, withInterval } from '../format.js';
-import {
-  BACKENDS,
-  byMetric,
-  type Cost,
-  type Measured,
-  type Measurements,
-  measuredOnly,
-} from '../measurements.js';
+import { byMetric, type Cost, type Measured, type Measurements, measuredOnly } from '../measurements.js';
 import { atLeast, judge } from '../verdict.js';
 
 interface Measure {

@@ -1,9 +1,10 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { linesChart } from '../charts/lines.js';
 import { rowsChart } from '../charts/rows.js';
 import { type Blocks, figure, paragraph, section } from '../document.js';
 import { ratio } from '../estimate.js';
 import { factor, nanoseconds, whole, withInterval } from '../format.js';
-import { BACKENDS, type Measurements, measuredOnly } from '../measurements.js';
+import { type Measurements, measuredOnly } from '../measurements.js';
 
 export function scalingSection(data: Measurements): Blocks {
   const contenders = [...BACKENDS, 'rayon'];

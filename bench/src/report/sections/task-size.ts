@@ -1,8 +1,9 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { linesChart, type Series } from '../charts/lines.js';
 import { type Blocks, figure, paragraph, section, table } from '../document.js';
 import type { Estimate } from '../estimate.js';
 import { factor, nanoseconds, plural } from '../format.js';
-import { BACKENDS, type Measurements, measuredOnly } from '../measurements.js';
+import { type Measurements, measuredOnly } from '../measurements.js';
 
 type Points = Series['points'];
 
