@@ -1,5 +1,5 @@
 // A workload of your own: npm start -- bench/examples/primes.ts
-import { parallelReduce } from '@skua/core';
+import { parallelReduce } from 'skua';
 
 const LIMIT = 500_000;
 

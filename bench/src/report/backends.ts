@@ -54,4 +54,5 @@ export function costsOf(cells: readonly Measured[], cost: (measured: Measured) =
   return new Map(costs.filter(([, { value }]) => value > 0));
 }
 
-export const packageOf = (backend: string): string => `@skua/${backend}`;
+/** What a project that has installed `skua` imports. */
+export const packageOf = (backend: string): string => `skua/${backend}`;

@@ -29,6 +29,7 @@ export const count = stepped(1000, ['', 'k', 'M', 'G']);
 export function withInterval(estimate: Estimate, unit: Unit = factor): string {
   const value = unit(estimate.value);
   if (!estimate.bounded) return `${value} (no interval)`;
+  if (estimate.low === estimate.high) return value;
   const suffix = value.replace(/^[−\d.,]+/, '');
   const bounds = [unit(estimate.low), unit(estimate.high)];
   const bare = bounds.map((bound) => bound.match(/^[−\d.,]+/)?.[0]);

@@ -26,6 +26,17 @@ const NAMES = [
   '"$x$" 日本語 🐦 0.123456',
 ];
 
+/** Runs in the page. Gives the texts that are cut short or touch another. */
+function crowded(texts) {
+  const touch = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const boxes = texts.map((text) => text.getBoundingClientRect());
+  return texts
+    .map((text) => text.textContent)
+    .filter(
+      (text, at) => text.includes('…') || boxes.some((box, other) => other !== at && touch(box, boxes[at])),
+    );
+}
+
 describe.skipIf(skipped)('in a browser', () => {
   let browser: Browser;
   let folder: string;
@@ -89,6 +100,7 @@ describe.skipIf(skipped)('in a browser', () => {
     );
     expect(drawn).toEqual(charts.map(() => ({ hasMarks: true, legible: true, clipped: [], paper })));
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    expect(await page.locator('#scaling text:visible').evaluateAll(crowded)).toEqual([]);
     expect(fetched).toEqual([url('report.html')]);
     await expectNamesAsText(page);
   });

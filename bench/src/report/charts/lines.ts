@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot';
+import { oneLine } from '../document.js';
 import { Estimate } from '../estimate.js';
 import { type Axis, scaleFor } from './axis.js';
-import { type Caption, type Chart, fit, type Key } from './chart.js';
+import type { Caption, Chart, Key } from './chart.js';
 
 export interface Series extends Key {
   readonly points: readonly { readonly x: number; readonly estimate: Estimate }[];
@@ -19,6 +20,9 @@ export interface LinesOptions extends Caption {
   /** A position on the x axis to point out. */
   readonly marker?: { readonly x: number; readonly label: string };
 }
+
+/** Pixels to allow for each em of a panel's title: the font size, and a margin for wide fonts. */
+const TITLE_EM = 15;
 
 /** One line per series, with an interval at each point. */
 export function linesChart(options: LinesOptions, all: readonly Series[]): Chart | undefined {
@@ -65,14 +69,14 @@ export function linesChart(options: LinesOptions, all: readonly Series[]): Chart
     const few = positions.length <= 8 && positions.every((at) => Number.isInteger(at) && at <= 1024);
     const marked = marker && marker.x >= positions[0]! && marker.x <= positions.at(-1)! ? [marker] : [];
     return {
-      height: panels.length > 0 ? Math.ceil(panels.length / columns) * 175 + 30 : 280,
-      marginTop: 24,
+      height: panels.length > 0 ? Math.ceil(panels.length / columns) * 190 + 30 : 280,
+      marginTop: panels.length > 0 ? 40 : 24,
       marginBottom: 46,
       marginLeft: 60,
       marginRight: 24,
       y: scale,
       fx: { axis: null, paddingInner: 0.1 },
-      fy: { axis: null, paddingInner: 0.3 },
+      fy: { axis: null, paddingInner: 0.38 },
       x: { type: x.log ? ('log' as const) : ('linear' as const), inset: 14 },
       marks: [
         Plot.gridY({ ticks: axis.ticks }),
@@ -90,7 +94,13 @@ export function linesChart(options: LinesOptions, all: readonly Series[]): Chart
         Plot.ruleX(marked, { x: 'x', strokeOpacity: 0.5, strokeDasharray: '2 3' }),
         Plot.text(marked, { x: 'x', text: 'label', frameAnchor: 'top', dy: -12, fillOpacity: 0.75 }),
         panels.map((panel) =>
-          Plot.text([fit(panel, panelWidth)], { ...facetOf(panel), frameAnchor: 'top', dy: -16 }),
+          Plot.text([oneLine(panel)], {
+            ...facetOf(panel),
+            frameAnchor: 'top',
+            lineAnchor: 'bottom',
+            dy: -6,
+            lineWidth: panelWidth / TITLE_EM,
+          }),
         ),
         series.map((line) => draw(line, facetOf(line.panel))),
       ],

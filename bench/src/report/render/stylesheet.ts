@@ -24,7 +24,7 @@ h3 { margin-top: 2rem; }
 ul { padding-left: 1.25rem; }
 li { margin: 0.3rem 0; }
 code { font: 0.9em ui-monospace, monospace; }
-pre { padding: 0.75rem 1rem; border-radius: 6px; background: var(--panel); white-space: pre-wrap; }
+pre { padding: 0.75rem 1rem; border-radius: 6px; background: var(--panel); overflow-x: auto; }
 blockquote { margin: 1rem 0; padding: 0 1rem; border-left: 3px solid var(--open); color: var(--soft); }
 figure { margin: 1.5rem 0; }
 figure svg { display: block; max-width: 100%; height: auto; }
@@ -50,6 +50,7 @@ nav { display: none; }
 @media (max-width: 38rem) {
   .wide { display: none; }
   .narrow { display: block; }
+  pre { font-size: 0.8rem; }
   details figure { margin-inline: -0.9rem; }
   /* A row becomes a card, so that no column is off the screen. */
   thead { display: none; }

@@ -52,7 +52,7 @@ const HEADLINE = [
     cost: byTime,
     rows: [
       ['uts-t3', 'unbalanced tree'],
-      ['nqueens', 'N-Queens'],
+      ['nqueens', 'N-Queens, no cutoff'],
       ['fib', 'fib, no cutoff'],
       ['mandelbrot', 'Mandelbrot'],
     ],
@@ -98,7 +98,6 @@ export function answerSection(data: Measurements): Blocks {
       ),
       bullets(backends.map((backend) => [code(backend), natures(data)[backend]])),
     ],
-
     figure(headline(data, overall.choice)),
   );
 }

@@ -59,7 +59,7 @@ export function scalingSection(data: Measurements): Blocks {
       paragraph(
         'Speed-up is over plain code with no scheduler, not over one worker. The point at one thread therefore shows ',
         'what scheduling costs, and the slope shows how well the work spreads. ',
-        'The recursive workloads fork at every node with no cutoff, which is a scheduler’s hardest case.',
+        'Unless its title names a cutoff, a recursive workload forks at every node, which is a scheduler’s hardest case.',
         curves.some(({ points }) => points.some(({ x }) => x > cores)) &&
           ` Points right of ${cores} are oversubscribed: they have more threads than the machine has cores.`,
       ),
