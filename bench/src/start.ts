@@ -65,7 +65,7 @@ async function plan(path: string | undefined, flags: Flags, profile: Profile): P
     return chosenSuite(requestFor(flags, profile), flags);
   }
   const suite = await customSuite(
-    { path, task, args: args ?? [], folder: out },
+    { path, task, args: args ?? [], folder: out, cwd: userPath('.') },
     { ...requestFor(flags, profile), wants: () => true },
     { timeoutMs: flags.timeout * 1000, signal: new AbortController().signal },
   );

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -90,6 +90,24 @@ describe("a user's workload", () => {
     ]);
   });
 
+  test("finds the files beside each of its modules, and in the user's folder", () => {
+    mkdirSync(join(folder, 'app/lib'), { recursive: true });
+    for (const place of ['.', 'app', 'app/lib']) write(`${place}/data.txt`, place);
+    write('app/lib/url.ts', `export const url: URL = new URL('data.txt', import.meta.url);`);
+    write('app/lib/path.cjs', `exports.path = __dirname + '/data.txt';`);
+    write(
+      'app/reads.ts',
+      `import { readFileSync } from 'node:fs';
+      import { path } from './lib/path.cjs';
+      import { url } from './lib/url.js';
+      export function main() {
+        const files = ['data.txt', import.meta.dirname + '/data.txt', url, path];
+        throw new Error(files.map((file) => readFileSync(file)).join());
+      }`,
+    );
+    expectRefusal(start('app/reads.ts'), 'without a pool: .,app,app/lib,app/lib');
+  });
+
   test('fails where the answers disagree', () => {
     write(
       'where.ts',
@@ -101,7 +119,10 @@ describe("a user's workload", () => {
 
   test.each([
     ['a syntax error', 'export function main( {', /does not compile[\s\S]*broken\.ts:1/],
+    ['a syntax error after import.meta', 'import.meta.url(', /does not compile[\s\S]*broken\.ts:1/],
     ['a missing import', `export { main } from './absent.js';`, /Could not resolve "\.\/absent\.js"/],
+    ['an import that Skua lacks', `export * from 'skua/sba';`, /Skua has no module "skua\/sba"/],
+    ['CommonJS exports', 'module.exports = { main() {} };', /It has no ES module exports/],
     ['no main', 'export function fib() {}', /does not export "main"\. It exports fib\..*--task/],
     ['a main that is no function', 'export const main = 3;', /"main" is not a function/],
     [

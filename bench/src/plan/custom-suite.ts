@@ -1,12 +1,12 @@
-/** Compiles a user's task module and plans its cells. */
+/** Plans the cells of a user's task module. */
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type BuildFailure, build, formatMessages, type Plugin } from 'esbuild';
 import type { Limits } from '../runner/process.js';
 import { runSuite } from '../runner/run.js';
 import { UsageError } from '../usage-error.js';
 import { CUSTOM_VARIABLE, customDefinition } from '../workloads/custom.js';
+import { compile } from './compile.js';
 import type { Suite, SuiteRequest } from './job.js';
 import { nodeSuite } from './node-suite.js';
 import { PROFILES } from './profiles.js';
@@ -17,48 +17,8 @@ export interface CustomRequest {
   readonly args: readonly unknown[];
   /** Where the compiled module goes. */
   readonly folder: string;
-}
-
-/** Skua comes from this checkout, wherever the file is. Other packages stay where the file finds them. */
-const locatePackages: Plugin = {
-  name: 'locate-packages',
-  setup({ onResolve, resolve }) {
-    onResolve({ filter: /^(skua($|\/)|@skua\/)/ }, ({ path }) => ({
-      path: import.meta.resolve(path.replace(/^skua$/, 'skua/sab').replace(/^skua\//, '@skua/')),
-      external: true,
-    }));
-    onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData }) => {
-      if (kind !== 'import-statement' || pluginData) return undefined;
-      const found = await resolve(path, { kind, resolveDir, pluginData: 'located' });
-      return found.path.includes('node_modules')
-        ? { path: pathToFileURL(found.path).href, external: true }
-        : undefined;
-    });
-  },
-};
-
-/** Returns the names of the module's exports. */
-async function compile(path: string, outfile: string): Promise<string[]> {
-  const url = JSON.stringify(pathToFileURL(path).href);
-  const { metafile } = await build({
-    entryPoints: [path],
-    outfile,
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    target: `node${process.versions.node}`,
-    define: { 'import.meta.url': url },
-    banner: { js: `const require = (await import('node:module')).createRequire(${url});` },
-    plugins: [locatePackages],
-    metafile: true,
-    logLevel: 'silent',
-  }).catch(async ({ errors }: BuildFailure) => {
-    const messages = await formatMessages(errors.slice(0, 3), { kind: 'error', terminalWidth: 100 });
-    throw new UsageError(
-      `${path} does not compile as UTF-8 TypeScript or JavaScript:\n${messages.join('').trimEnd()}`,
-    );
-  });
-  return Object.values(metafile.outputs)[0]!.exports;
+  /** Where it runs. */
+  readonly cwd: string;
 }
 
 export async function customSuite(
@@ -66,7 +26,7 @@ export async function customSuite(
   request: SuiteRequest,
   limits: Limits,
 ): Promise<Suite> {
-  const { path, args } = custom;
+  const { path, args, cwd } = custom;
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new UsageError(`There is no file ${path}. To choose built-in workloads, use --workloads.`);
   }
@@ -82,7 +42,8 @@ export async function customSuite(
   const baseline = exports.includes('sequential') ? 'sequential' : task;
   const workload = { name: basename(path), module: pathToFileURL(compiled).href, task, args, baseline };
   const groups = new Map([['custom', [customDefinition(workload)]]]);
-  const suite = await nodeSuite(groups, request, { [CUSTOM_VARIABLE]: JSON.stringify(workload) });
+  const env = { [CUSTOM_VARIABLE]: JSON.stringify(workload) };
+  const suite = await nodeSuite(groups, request, { env, cwd });
 
   // A workload that cannot run alone would fail every cell for the same reason.
   const jobs = suite.jobs.filter(({ contender }) => contender === 'sequential');

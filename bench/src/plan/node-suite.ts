@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { messageOf } from '../usage-error.js';
 import { type Definition, on } from '../workloads/definition.js';
 import { backendOf, contenders, PEERS } from './contenders.js';
-import type { Job, PlannedCell, Suite, SuiteRequest } from './job.js';
+import type { Command, Job, PlannedCell, Suite, SuiteRequest } from './job.js';
 
 const CHILD = fileURLToPath(new URL('../measure/child.js', import.meta.url));
 
@@ -14,7 +14,7 @@ export type Groups = ReadonlyMap<string, readonly Definition[]>;
 export async function nodeSuite(
   groups: Groups,
   { threads: sweep, profile }: SuiteRequest,
-  env: Record<string, string> = {},
+  surroundings: Pick<Command, 'env' | 'cwd'> = {},
 ): Promise<Suite> {
   const thorough = profile.name !== 'quick';
   const scope = { sweep, most: sweep.at(-1)!, thorough, peers: thorough ? PEERS : ['piscina'] };
@@ -29,7 +29,7 @@ export async function nodeSuite(
         const command = (cells: readonly PlannedCell[]) => ({
           file: process.execPath,
           args: [CHILD, group, contender, String(threads), ...cells.map(({ workload }) => workload)],
-          env,
+          ...surroundings,
         });
         const launch =
           withoutAddon && backendOf(contender) === 'native' ? { missing: withoutAddon } : command;

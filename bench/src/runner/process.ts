@@ -14,6 +14,7 @@ export interface Limits {
 /** Resolves when the process has gone, with how it ended: the reason for any cell that it left unfinished. */
 export function runProcess(command: Command, limits: Limits, onLine: (line: Line) => void): Promise<string> {
   const child = spawn(command.file, command.args, {
+    cwd: command.cwd,
     env: { ...process.env, ...command.env },
     stdio: ['ignore', 'pipe', 'pipe'],
     signal: limits.signal,
