@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { skuaError } from '@skua/core/values';
 import type { Job, Queue, QueueEvents } from 'bullmq';
 import { FORMAT, type JobData, type Request, unpack } from './job-data.js';
+import { onAbort } from './on-abort.js';
 
 /** BullMQ starts jobs without a priority first, and then those with the lowest. */
 const PRIORITIES = { high: undefined, normal: 1, low: 2 };
@@ -45,11 +46,10 @@ export class Calls {
 
   submit(name: string, request: Request, signal: AbortSignal | undefined): Promise<unknown> {
     const id = this.#prefix + this.#count++;
-    const abort = () => this.#abandon(id, signal?.reason);
+    const unwatch = onAbort(signal, (reason) => this.#abandon(id, reason));
     const outcome = new Promise((resolve, reject) => {
       this.#outstanding.set(id, { name, added: false, resolve, reject });
-    }).finally(() => signal?.removeEventListener('abort', abort));
-    signal?.addEventListener('abort', abort);
+    }).finally(unwatch);
     track(
       this.#endings,
       outcome.catch(() => {}),

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { CallOptions, CloseOptions, MapOptions, Pool } from '@skua/core';
 import {
   CLOSE_RULES,
@@ -13,6 +12,7 @@ import {
 import { Queue, QueueEvents, type QueueOptions } from 'bullmq';
 import { Calls } from './calls.js';
 import { type JobData, pack } from './job-data.js';
+import { onAbort } from './on-abort.js';
 import { checkTarget, untilReady } from './ready.js';
 
 /** BullMQ's options for the queue, `defaultJobOptions` among them, and these. */
@@ -111,9 +111,7 @@ class Client {
     }
 
     const rest = new AbortController();
-    setMaxListeners(0, rest.signal);
-    const abort = () => rest.abort(signal?.reason);
-    signal?.addEventListener('abort', abort);
+    const unwatch = onAbort(signal, (reason) => rest.abort(reason));
     let done = 0;
     const runBatch = async (batch: string) => {
       const results = (await this.#calls.submit(
@@ -128,7 +126,7 @@ class Client {
     try {
       return (await Promise.all(batches.map(runBatch))).flat();
     } finally {
-      signal?.removeEventListener('abort', abort);
+      unwatch();
       rest.abort();
     }
   }

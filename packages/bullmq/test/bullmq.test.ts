@@ -1,10 +1,10 @@
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { type ConnectOptions, connect, serve } from '@skua/bullmq';
 import { createPool, sharedArray } from '@skua/sab';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type Child, freePort, redisCommand, startRedis, startServer } from './processes.js';
 
 const coded = (code: string, text = '') => ({ code, message: expect.stringContaining(text) });
@@ -173,6 +173,17 @@ describe.skipIf(redisCommand === undefined)('@skua/bullmq', () => {
     expect(await Promise.all([queued, stillAdding, call()])).toEqual(['enough', 'enough', 'enough']);
     await remote.close();
     expect(await jobKeys()).toEqual([]);
+  });
+
+  test('many calls and maps share a signal with no warning, and leave no listener', async () => {
+    const { remote } = await served();
+    const warn = vi.spyOn(process, 'emitWarning');
+    onTestFinished(() => warn.mockRestore());
+    const { signal } = new AbortController();
+    const items = Array.from({ length: 12 }, (_, i) => i);
+    await Promise.all(items.map((item) => remote.run('echo', [item], { signal })));
+    await Promise.all(items.map((item) => remote.map('echo', [item], { signal })));
+    expect([warn.mock.calls, getEventListeners(signal, 'abort')]).toEqual([[], []]);
   });
 
   test('a call whose job is deleted rejects', async () => {
