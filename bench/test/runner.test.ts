@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { measure } from '../src/measure/measure.js';
 import { resultsSchema } from '../src/results/schema.js';
@@ -143,9 +144,11 @@ describe('the runner', () => {
 describe('a measurement', () => {
   test('checks the answer of every timed iteration', async () => {
     let turn = 0;
-    const run = () => (++turn === 2 ? 'wrong' : 'right');
+    // The second iteration uses up the time, of which the first needs next to none.
+    const timeMs = 2000;
+    const run = () => (++turn === 2 ? setTimeout(timeMs, 'wrong') : 'right');
     const answer = (result) => result;
-    await expect(measure({ run, answer, warmMs: 0, timeMs: 5 })).rejects.toThrow('right, then wrong');
+    await expect(measure({ run, answer, warmMs: 0, timeMs })).rejects.toThrow('right, then wrong');
   });
 
   test('reports counters for one iteration, without the warm-up', async () => {

@@ -1,8 +1,8 @@
 import { Blackboard } from '@skua/agents';
-import { sharedArray } from '@skua/core';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { backends } from '../../../test/support/backends.js';
+import { latch } from '../../../test/support/latch.mjs';
 import { beforeEachAtomic } from './fixtures/atomics.mjs';
 import { isLinearizable, perform } from './fixtures/history.mjs';
 
@@ -95,7 +95,7 @@ describe.each(backends)('on $name', ({ share }) => {
   });
 
   const together = (name, board, argsOf) => {
-    const shared = sharedArray(Int32Array, 2);
+    const shared = { arrived: latch(), clock: latch(), stops: latch(), finished: latch() };
     return Promise.all(
       Array.from({ length: THREADS }, (_, worker) =>
         pool.run(name, [board.buffer, shared, THREADS, ...argsOf(worker)], { worker }),

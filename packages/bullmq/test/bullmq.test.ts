@@ -152,14 +152,12 @@ describe.skipIf(redisCommand === undefined)('@skua/bullmq', () => {
 
   test('higher priorities start first', async () => {
     const { remote, queue, start } = await unserved();
-    const order: unknown[] = [];
-    const calls = (['low', 'normal', 'high'] as const).map(async (priority) =>
-      order.push(await remote.run('echo', [priority], { priority })),
+    const calls = (['low', 'normal', 'high'] as const).map((priority) =>
+      remote.run('place', ['by priority'], { priority }),
     );
     await poll(() => queue.count()).toBe(3);
     await start();
-    await Promise.all(calls);
-    expect(order).toEqual(['high', 'normal', 'low']);
+    expect(await Promise.all(calls)).toEqual([3, 2, 1]);
   });
 
   test('an abort rejects with its reason and withdraws the job', async () => {

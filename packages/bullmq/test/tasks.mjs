@@ -18,11 +18,15 @@ export function failOn(item, bad) {
   return item;
 }
 
-const attempts = new Map();
-export function succeedOnAttempt(key, attempt) {
-  attempts.set(key, (attempts.get(key) ?? 0) + 1);
-  if (attempts.get(key) < attempt) throw new Error(`attempt ${attempts.get(key)}`);
-  return attempts.get(key);
+const counts = new Map();
+
+/** This call's place among those with the same key. */
+export const place = (key) => counts.set(key, (counts.get(key) ?? 0) + 1).get(key);
+
+export function succeedOnAttempt(key, wanted) {
+  const attempt = place(key);
+  if (attempt < wanted) throw new Error(`attempt ${attempt}`);
+  return attempt;
 }
 
 /** The processes that the leaves of a tree of forks ran in. */
