@@ -9,6 +9,7 @@ import {
   expectIdle,
   isPending,
   layouts,
+  neverKill,
   occupy,
   range,
   reasonOf,
@@ -17,8 +18,6 @@ import {
 import { endless } from './tasks/cancellation.mjs';
 
 const module = taskModule('cancellation');
-/** So that only cooperation can pass these tests. */
-const neverKill = { killAfter: Infinity };
 
 describe.each(layouts)('cancelling on $name, $threads threads, $publish', ({ share, options }) => {
   const shared = share(module, { ...options, ...neverKill });

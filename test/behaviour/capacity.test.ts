@@ -11,15 +11,15 @@ describe.each(backends)('concurrency on $name', ({ open }) => {
     [Infinity, 20],
   ])('of %s keeps %i calls in flight per worker', async (concurrency, slots) => {
     const pool = await open(module, { concurrency });
-    const { started, finished } = latches();
-    const inFlight = await Promise.all(range(40).map(() => pool.tasks.overlap(started, finished, 2 * slots)));
+    const { started, running } = latches();
+    const inFlight = await Promise.all(range(40).map(() => pool.tasks.overlap(started, running, 2 * slots)));
     expect(Math.max(...inFlight)).toBe(2 * slots);
   });
 
   test('applies to the asynchronous items of a map', async () => {
     const pool = await open(module, { threads: 1, concurrency: 4 });
-    const { started, finished } = latches();
-    expect(Math.max(...(await pool.map('overlap', range(200).fill(started), { args: [finished, 4] })))).toBe(
+    const { started, running } = latches();
+    expect(Math.max(...(await pool.map('overlap', range(200).fill(started), { args: [running, 4] })))).toBe(
       4,
     );
   });

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
 import { count, latch, latches, reached } from '../support/latch.mjs';
-import { coded, collect, expectIdle, lazyLayouts, occupy, range, taskModule } from './setup.js';
+import { coded, collect, expectIdle, lazyLayouts, neverKill, occupy, range, taskModule } from './setup.js';
 
 describe.each(lazyLayouts)('iterate on $name, $threads threads', ({ share, options }) => {
-  const shared = share(taskModule('batches'), options);
+  const shared = share(taskModule('batches'), { ...options, ...neverKill });
 
   describe.each(['count', 'countLater'])('over %s', (name) => {
     test('gives what is yielded, in order, with any window', async () => {

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { count, latches, raise, reached } from '../support/latch.mjs';
+import { block, count, latch, latches, raise, reached } from '../support/latch.mjs';
 import { abortable, backends, coded, expectIdle, taskModule } from './setup.js';
 
 const module = taskModule('cancellation');
@@ -10,19 +10,31 @@ const wellAfter = () => setTimeout(15 * killAfter);
 
 describe.each(backends)('killAfter on $name', ({ share }) => {
   const errors = [];
-  const shared = share(module, { killAfter, concurrency: 2, onError: (error) => errors.push(error) });
+  const options = { killAfter, concurrency: 2, onError: (error) => errors.push(error) };
+  const shared = share(module, options);
+  /** No earlier cancellation has left a timer running in this one. */
+  const fresh = share(module, options);
 
   /** Cancels a call on worker 0 once it has started, and gives the workers that were replaced. */
-  async function replacedBy(name: string, given: 'shared memory' | 'nothing') {
-    const pool = await shared();
+  async function replacedBy(
+    name: string,
+    given: 'shared memory' | 'nothing',
+    opening = shared,
+    onceOverdue = (_pool) => {},
+  ) {
+    const pool = await opening();
     const { started, beats } = latches();
     await pool.broadcast('keep', [started, beats]);
     const before = await pool.broadcast('thread', []);
     const call = given === 'nothing' ? ['withKept', [name]] : [name, [started, beats]];
     const abort = abortable(pool, ...call, { worker: 0 });
     await reached(started);
-    expect(await abort()).toBe('enough');
+    const reason = abort();
+    // Timers of one length fire in the order made, so this follows the pool's own.
+    const overdue = setTimeout(killAfter).then(() => onceOverdue(pool));
+    expect(await reason).toBe('enough');
     const beatsAtRejection = count(beats);
+    await overdue;
     await expectIdle(pool);
     if (given === 'shared memory') expect(count(beats)).toBe(beatsAtRejection);
     const after = await pool.broadcast('thread', []);
@@ -44,7 +56,14 @@ describe.each(backends)('killAfter on $name', ({ share }) => {
   });
 
   test('frees the slot of a call that only waits, and keeps its worker', async () => {
-    expect(await replacedBy('hang', 'nothing')).toEqual([]);
+    // The pool cannot tell a worker that is waiting for a core from one that is stuck, so its verdict is held back.
+    function hearFromWorker(pool) {
+      const ran = latch();
+      const call = pool.run('tick', [ran], { worker: 0 });
+      block(ran);
+      return call;
+    }
+    expect(await replacedBy('hang', 'nothing', fresh, hearFromWorker)).toEqual([]);
   });
 
   test('spares a worker that holds started work of a live call', async () => {

@@ -2,11 +2,11 @@ import { PassThrough, Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { describe, expect, test } from 'vitest';
 import { block, count, latch, latches, raise, reached } from '../support/latch.mjs';
-import { backends, collect, expectIdle, range, taskModule } from './setup.js';
+import { backends, collect, expectIdle, neverKill, range, taskModule } from './setup.js';
 import { countLater, count as countNow, reuseObject } from './tasks/batches.mjs';
 
 describe.each(backends)('mapStream on $name', ({ share }) => {
-  const shared = share(taskModule('batches'));
+  const shared = share(taskModule('batches'), neverKill);
 
   describe.each([
     ['a generator', countNow],

@@ -6,6 +6,7 @@ import {
   collect,
   expectIdle,
   lazyLayouts,
+  neverKill,
   occupy,
   range,
   reasonOf,
@@ -21,7 +22,7 @@ const operations = {
 };
 
 describe.each(lazyLayouts)('on $name, $threads threads', ({ share, options }) => {
-  const shared = share(module, options);
+  const shared = share(module, { ...options, ...neverKill });
 
   describe.each(Object.entries(operations))('%s', (_, operation) => {
     const map = async (...args: unknown[]) => operation(await shared(), ...args);

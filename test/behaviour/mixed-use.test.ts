@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { backends, collect, expectIdle, range, taskModule } from './setup.js';
+import { backends, collect, expectIdle, neverKill, range, taskModule } from './setup.js';
 
 const LENGTH = 40;
 const doubled = range(LENGTH).map((n) => 2 * n);
@@ -43,7 +43,7 @@ describe.each(backends)('mixed use on $name', ({ open }) => {
   test.each([{}, { concurrency: 2, maxQueue: 2 }])(
     'with %j, everything gives its result or the reason that it was stopped for',
     async (limits) => {
-      const pool = await open(taskModule('batches'), { ...limits, killAfter: Infinity });
+      const pool = await open(taskModule('batches'), { ...limits, ...neverKill });
 
       async function perform({ use, abortAfter, ...options }) {
         const [start, expected] = uses[use];

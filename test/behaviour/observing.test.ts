@@ -6,6 +6,8 @@ const module = taskModule('scheduling');
 const total = (pool, counter: string) =>
   pool.stats().workers.reduce((sum, worker) => sum + worker[counter], 0);
 const eventually = (read: () => unknown) => expect.poll(read, { timeout: 30_000, interval: 2 });
+const allHaveParked = (pool) =>
+  eventually(() => pool.stats().workers.every(({ parks }) => parks > 0)).toBe(true);
 
 describe.each(backends)('stats on $name', ({ open }) => {
   test('follow calls from the queue to their end', async () => {
@@ -39,7 +41,7 @@ describe.each(backends)('stats on $name', ({ open }) => {
       expect(total(pool, 'tasks')).toBe(7);
       await Promise.all([pool.tasks.fib(20), pool.tasks.spawnMany(100)]);
       expect(total(pool, 'tasks')).toBe(7 + 10_946 + 101);
-      await eventually(() => pool.stats().workers.every(({ parks }) => parks > 0)).toBe(true);
+      await allHaveParked(pool);
     },
   );
 });
@@ -47,6 +49,7 @@ describe.each(backends)('stats on $name', ({ open }) => {
 describe.each(backends)('trace on $name', ({ open }) => {
   test('shows calls, stolen forks, spawns, steals and parks as Chrome trace events', async () => {
     const pool = await open(module, { trace: true });
+    await allHaveParked(pool);
     await pool.run('compute', [5], { worker: 0 });
     await pool.run('forkThenBlock', [latch(), 1], { worker: 0 });
     await pool.tasks.spawnMany(1);

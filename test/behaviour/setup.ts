@@ -23,6 +23,9 @@ export const lazyLayouts = layouts.filter(({ publish }) => publish === 'lazy');
 /** The layouts in which work can be stolen. */
 export const parallelLayouts = layouts.filter(({ threads }) => threads > 1);
 
+/** For a pool in which a cancelled task must stop by itself, however long it waits for a core. */
+export const neverKill = { killAfter: Infinity };
+
 export const range = (length: number) => Array.from({ length }, (_, index) => index);
 
 /** Matches one of Skua's errors whose message mentions `text`. */

@@ -88,9 +88,10 @@ export function workUntil(_item, release) {
   return count(release);
 }
 
-export async function overlap(started, finished, parties) {
-  const inFlight = raise(started) - count(finished);
+export async function overlap(started, running, parties) {
+  const inFlight = Atomics.add(running, 0, 1) + 1;
+  raise(started);
   await reached(started, parties);
-  raise(finished);
+  Atomics.sub(running, 0, 1);
   return inFlight;
 }
