@@ -1,3 +1,4 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { combine, comparedAt, packageOf, type Ranking, rank, timesOn } from '../backends.js';
 import { rowsChart } from '../charts/rows.js';
 import {
@@ -13,7 +14,7 @@ import {
   table,
 } from '../document.js';
 import { factor, list, nanoseconds, plural, withInterval } from '../format.js';
-import { BACKENDS, byMetric, byTime, type Measurements } from '../measurements.js';
+import { byMetric, byTime, type Measurements } from '../measurements.js';
 
 const KINDS = [
   { kind: 'Recursive fork/join', groups: ['fib', 'trees'] },
@@ -51,7 +52,7 @@ const HEADLINE = [
     cost: byTime,
     rows: [
       ['uts-t3', 'unbalanced tree'],
-      ['nqueens', 'N-Queens'],
+      ['nqueens', 'N-Queens, no cutoff'],
       ['fib', 'fib, no cutoff'],
       ['mandelbrot', 'Mandelbrot'],
     ],
@@ -97,7 +98,6 @@ export function answerSection(data: Measurements): Blocks {
       ),
       bullets(backends.map((backend) => [code(backend), natures(data)[backend]])),
     ],
-
     figure(headline(data, overall.choice)),
   );
 }

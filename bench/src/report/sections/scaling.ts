@@ -1,9 +1,10 @@
+import { BACKENDS } from '../../plan/contenders.js';
 import { linesChart } from '../charts/lines.js';
 import { rowsChart } from '../charts/rows.js';
 import { type Blocks, figure, paragraph, section } from '../document.js';
 import { ratio } from '../estimate.js';
 import { factor, nanoseconds, whole, withInterval } from '../format.js';
-import { BACKENDS, type Measurements, measuredOnly } from '../measurements.js';
+import { type Measurements, measuredOnly } from '../measurements.js';
 
 export function scalingSection(data: Measurements): Blocks {
   const contenders = [...BACKENDS, 'rayon'];
@@ -58,7 +59,7 @@ export function scalingSection(data: Measurements): Blocks {
       paragraph(
         'Speed-up is over plain code with no scheduler, not over one worker. The point at one thread therefore shows ',
         'what scheduling costs, and the slope shows how well the work spreads. ',
-        'The recursive workloads fork at every node with no cutoff, which is a scheduler’s hardest case.',
+        'Unless its title names a cutoff, a recursive workload forks at every node, which is a scheduler’s hardest case.',
         curves.some(({ points }) => points.some(({ x }) => x > cores)) &&
           ` Points right of ${cores} are oversubscribed: they have more threads than the machine has cores.`,
       ),
