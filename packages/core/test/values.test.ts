@@ -12,6 +12,7 @@ import {
   holdsPrivateMemory,
   ListEncoder,
 } from '../src/values/codec.js';
+import { USES_BEFORE_COMPILING } from '../src/values/shape-code.js';
 import { fromBytes, refuseAttachments, toBytes } from '../src/values.js';
 import { deliver, nest, routes } from './values-routes.js';
 
@@ -165,6 +166,44 @@ describe.each(routes)('%s', (_, send) => {
     };
     expect(descend()).toEqual(value);
     expect(send(value)).toEqual(value);
+  });
+});
+
+describe('a shape that has been met often enough to be compiled', () => {
+  const send = (value) => deliver(encode(value));
+  const often = (value) => {
+    for (let i = 0; i <= USES_BEFORE_COMPILING; i++) send(value);
+  };
+
+  test('takes any keys as text, in order', () => {
+    const keys = ['"]); throw 1; //', '\\', '\u2028', '\ud800', '', 'a b', '1', '0', 'reader'];
+    const record = Object.fromEntries(keys.map((key, i) => [key, i % 2 ? { key } : -0]));
+    often(record);
+    expect(Object.entries(send(record))).toStrictEqual(Object.entries(record));
+  });
+
+  test('still keeps cycles, repeats and deep nesting', () => {
+    often({ self: null, twin: null });
+    const record = { self: null, twin: { self: 1, twin: 2 } };
+    record.self = record;
+    const [first, second] = send([record, record.twin]);
+    expect(first.self).toBe(first);
+    expect(first.twin).toBe(second);
+    const deep = nest(300, [1], (self) => ({ self, twin: [] }));
+    expect(send(deep)).toStrictEqual(deep);
+  });
+
+  test('still reads a getter once, and says where a value cannot be copied', () => {
+    often({ first: 0, second: 0 });
+    let reads = 0;
+    const counting = {
+      get first() {
+        return ++reads;
+      },
+      second: 0,
+    };
+    expect(send(counting)).toStrictEqual({ first: 1, second: 0 });
+    expect(() => send({ first: 0, second() {} })).toThrow(/value\.second/);
   });
 });
 

@@ -3,8 +3,8 @@ import { explain } from './refusal.js';
 import * as Tag from './tags.js';
 import { Writer } from './writer.js';
 
-/** The length word follows the head. */
-const LENGTH_POSITION = 1;
+/** The length word follows the message's first word and the list's head. */
+const LENGTH_POSITION = 2;
 
 /** Builds what `encodeEach` gives, one value at a time. Other encoding may happen in between. */
 export class ListEncoder {

@@ -6,6 +6,7 @@ import { emptyContainer } from './kinds.js';
 import { readDoubles, readIntegers } from './numbers.js';
 import { NO_ATTACHMENTS } from './output.js';
 import { defineField, type Properties } from './properties.js';
+import { compileReading, USES_BEFORE_COMPILING } from './shape-code.js';
 import { type ReadShape, readShape } from './shapes.js';
 import { shortWords, unpackShort } from './short-strings.js';
 import * as Tag from './tags.js';
@@ -23,6 +24,7 @@ export class Reader {
   #spanStart = 0;
   #bundle = '';
   #attachments = NO_ATTACHMENTS;
+  #isGraph = false;
   readonly #seen = new ObjectList();
   readonly #shapes = new ObjectList();
   #postponed: object[] = [];
@@ -33,6 +35,7 @@ export class Reader {
     this.#position = offset >>> 2;
     this.#spanStart = offset + byteLength;
     this.#attachments = attachments;
+    this.#isGraph = this.#word() === Tag.GRAPH;
     const value = this.#root();
     this.#shapes.truncate(0);
     this.#source = NO_BYTES;
@@ -46,12 +49,14 @@ export class Reader {
   }
 
   #root(): unknown {
-    const value = this.#value();
-    if (this.#seen.size > 0) {
-      if (this.#postponed.length > 0) this.#readPostponed();
-      this.#seen.truncate(0);
-    }
+    const value = this.value();
+    if (this.#postponed.length > 0) this.#readPostponed();
+    if (this.#isGraph) this.#seen.truncate(0);
     return value;
+  }
+
+  #note<T extends object>(object: T): T {
+    return this.#isGraph ? this.#seen.add(object) : object;
   }
 
   #readPostponed(): void {
@@ -60,7 +65,7 @@ export class Reader {
   }
 
   /** Small enough to be inlined, which keeps numbers unboxed. */
-  #value(): unknown {
+  value(): unknown {
     const head = this.#word();
     if (head & 1) return head >> 1;
     if (head !== Tag.DOUBLE) return this.#tagged(head);
@@ -80,11 +85,13 @@ export class Reader {
         return this.#bundled(operand);
       case Tag.KNOWN_SHAPE:
       case Tag.NEW_SHAPE:
-        return this.#record(head, this.#seen.add({}));
+        return this.#record(this.#shape(head));
       case Tag.TUPLE:
-        return this.#elements(new Array(this.#word()));
+        return this.#array(this.#word());
       case Tag.ARRAY:
-        return this.#elements(this.#seen.add(new Array(this.#word())));
+        return this.#isGraph
+          ? this.#elements(this.#seen.add(new Array(this.#word())))
+          : this.#array(this.#word());
       case Tag.TRUE:
         return true;
       case Tag.FALSE:
@@ -99,7 +106,7 @@ export class Reader {
         return this.#text(head, this.#run(byteLength), byteLength);
       }
       case Tag.NUMBERS:
-        return this.#seen.add(this.#numbers(operand));
+        return this.#note(this.#numbers(operand));
       case Tag.SEEN:
         return this.#seen.items[operand];
       case Tag.LIST:
@@ -108,23 +115,23 @@ export class Reader {
         this.#position += 2;
         return this.#source.data.getBigInt64((this.#position - 2) * 4, true);
       case Tag.BIGINT:
-        return BigInt(`0x${this.#value()}`) * (operand === 1 ? -1n : 1n);
+        return BigInt(`0x${this.value()}`) * (operand === 1 ? -1n : 1n);
       case Tag.DICTIONARY:
-        return this.#contents(head, this.#seen.add({}));
+        return this.#contents(head, this.#note({}));
       case Tag.IRREGULAR_ARRAY:
-        return this.#contents(head, this.#seen.add([]));
+        return this.#contents(head, this.#note([]));
       case Tag.MAP:
-        return this.#contents(head, this.#seen.add(new Map()));
+        return this.#contents(head, this.#note(new Map()));
       case Tag.SET:
-        return this.#contents(head, this.#seen.add(new Set()));
+        return this.#contents(head, this.#note(new Set()));
       case Tag.ERROR: {
         const error = makeError({ type: operand, name: this.#string(), message: this.#string() });
-        return this.#contents(this.#word(), this.#seen.add(error));
+        return this.#contents(this.#word(), this.#note(error));
       }
       case Tag.LATER:
-        return this.#contents(head, this.#seen.add(emptyContainer(operand)));
+        return this.#contents(head, this.#note(emptyContainer(operand)));
       default:
-        return this.#seen.add(this.#leaf(head & Tag.MASK, operand));
+        return this.#note(this.#leaf(head & Tag.MASK, operand));
     }
   }
 
@@ -132,22 +139,22 @@ export class Reader {
     switch (tag) {
       case Tag.ATTACHED_VIEW: {
         const buffer = this.#attachments[this.#word()] as ArrayBufferLike;
-        return makeView(operand, buffer, this.#value() as number, this.#value() as number | undefined);
+        return makeView(operand, buffer, this.value() as number, this.value() as number | undefined);
       }
       case Tag.VIEW:
         return cloneView(operand, this.#bytes());
       case Tag.DATE:
-        return new Date(this.#value() as number);
+        return new Date(this.value() as number);
       case Tag.ATTACHMENT:
         return this.#attachments[operand]!;
       case Tag.ARRAY_BUFFER: {
-        const maxByteLength = this.#value() as number | undefined;
+        const maxByteLength = this.value() as number | undefined;
         return cloneBuffer(this.#bytes(), maxByteLength);
       }
       case Tag.REGEXP:
         return new RegExp(this.#string(), this.#string());
       case Tag.BOXED:
-        return Object(this.#value());
+        return Object(this.value());
       default:
         throw skuaError('ERR_SKUA_INVALID_ARGUMENT', 'These bytes are not a value that Skua encoded.');
     }
@@ -158,7 +165,7 @@ export class Reader {
     switch (head & Tag.MASK) {
       case Tag.KNOWN_SHAPE:
       case Tag.NEW_SHAPE:
-        return this.#record(head, container as Properties);
+        return this.#fields(this.#shape(head), container as Properties);
       case Tag.ARRAY:
         (container as unknown[]).length = this.#word();
         return this.#elements(container as unknown[]);
@@ -169,20 +176,20 @@ export class Reader {
         (container as unknown[]).length = this.#word() >>> 0;
         return this.#contents(Tag.DICTIONARY, container);
       case Tag.DICTIONARY:
-        for (let n = this.#word(); n > 0; n--) defineField(container, this.#string(), this.#value(), true);
+        for (let n = this.#word(); n > 0; n--) defineField(container, this.#string(), this.value(), true);
         break;
       case Tag.MAP:
         for (let n = this.#word(); n > 0; n -= 2) {
-          (container as Map<unknown, unknown>).set(this.#value(), this.#value());
+          (container as Map<unknown, unknown>).set(this.value(), this.value());
         }
         break;
       case Tag.SET:
-        for (let n = this.#word(); n > 0; n--) (container as Set<unknown>).add(this.#value());
+        for (let n = this.#word(); n > 0; n--) (container as Set<unknown>).add(this.value());
         break;
       case Tag.FIELDS:
         for (let n = this.#word(); n > 0; n--) {
           const enumerable = this.#word() === Tag.TRUE;
-          setErrorField(container, this.#string(), this.#value(), enumerable);
+          setErrorField(container, this.#string(), this.value(), enumerable);
         }
         break;
       case Tag.LATER:
@@ -191,22 +198,34 @@ export class Reader {
     return container;
   }
 
-  #record(head: number, record: Properties): Properties {
+  #shape(head: number): ReadShape {
     const operand = head >>> Tag.BITS;
-    let shape: ReadShape;
-    if ((head & Tag.MASK) === Tag.KNOWN_SHAPE) {
-      shape = this.#shapes.items[operand] as ReadShape;
-    } else {
-      shape = this.#shapes.add(readShape(this.#words, this.#position, operand));
-      this.#position += operand;
-    }
-    const { keys } = shape;
-    for (let i = 0; i < keys.length; i++) record[keys[i]!] = this.#value();
+    if ((head & Tag.MASK) === Tag.KNOWN_SHAPE) return this.#shapes.items[operand] as ReadShape;
+    this.#position += operand;
+    return this.#shapes.add(readShape(this.#words, this.#position - operand, operand));
+  }
+
+  #record(shape: ReadShape): object {
+    // In a graph the record must exist before its fields, which may refer to it.
+    if (shape.read !== undefined && !this.#isGraph) return shape.read(this);
+    if (++shape.uses === USES_BEFORE_COMPILING) shape.read = compileReading(shape.keys);
+    return this.#fields(shape, this.#note({}));
+  }
+
+  #fields({ keys }: ReadShape, record: Properties): Properties {
+    for (let i = 0; i < keys.length; i++) record[keys[i]!] = this.value();
     return record;
   }
 
+  /** For an array that nothing refers to. A literal spares V8 a change of the elements' kind. */
+  #array(length: number): unknown[] {
+    if (length === 1) return [this.value()];
+    if (length === 2) return [this.value(), this.value()];
+    return length === 3 ? [this.value(), this.value(), this.value()] : this.#elements(new Array(length));
+  }
+
   #elements(array: unknown[]): unknown[] {
-    for (let i = 0, { length } = array; i < length; i++) array[i] = this.#value();
+    for (let i = 0, { length } = array; i < length; i++) array[i] = this.value();
     return array;
   }
 

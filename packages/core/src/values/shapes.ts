@@ -4,6 +4,7 @@
 //
 // In words: a hash, then the keys as JSON in UTF-8, padded with spaces.
 import { Buffer } from 'node:buffer';
+import type { ReadFields, WriteFields } from './shape-code.js';
 
 const MAX_KEYS = 64;
 const MAX_KEY_LENGTH = 64;
@@ -18,6 +19,8 @@ export interface WrittenShape {
   /** The last message that spelled this shape out, and its number there. */
   message: number;
   number: number;
+  uses: number;
+  write: WriteFields | undefined;
 }
 
 const written = new Map<string | undefined, WrittenShape[]>();
@@ -54,7 +57,7 @@ function admit(keys: readonly string[], bucket: WrittenShape[]): WrittenShape | 
   const words = new Int32Array(1 + Math.ceil(Buffer.byteLength(json) / 4));
   textOf(words).fill(' ').write(json);
   words[0] = words.reduce((hash, word) => Math.imul(hash ^ word ^ (hash >>> 15), 0x9e3779b1), 0);
-  const shape = { keys, words: [...words], message: 0, number: 0 };
+  const shape = { keys, words: [...words], message: 0, number: 0, uses: 0, write: undefined };
   written.set(keys[0], [...bucket, shape]);
   writtenCount++;
   return shape;
@@ -69,6 +72,8 @@ export interface ReadShape {
   readonly words: Int32Array;
   /** Keeps alive the hidden class that objects of this shape get, without which large ones become hash tables. */
   readonly exemplar: object;
+  uses: number;
+  read: ReadFields | undefined;
 }
 
 const SLOT_BITS = 12;
@@ -90,5 +95,5 @@ export function readShape(words: Int32Array, start: number, size: number): ReadS
 function parseShape(words: Int32Array): ReadShape {
   const keys: string[] = JSON.parse(textOf(words).toString());
   const exemplar = Object.fromEntries(keys.map((key) => [key, null]));
-  return { keys: Object.keys(exemplar), words, exemplar };
+  return { keys: Object.keys(exemplar), words, exemplar, uses: 0, read: undefined };
 }

@@ -6,6 +6,10 @@
 //
 // These are plain constants in a file without imports, so that a bundler can inline them.
 
+/** A message's first word says whether any object occurs twice. If none does, the reader need not list them. */
+export const TREE = 0;
+export const GRAPH = 1;
+
 export const BITS = 6;
 export const MASK = 63;
 

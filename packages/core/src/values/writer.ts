@@ -5,6 +5,7 @@ import { widthOf } from './numbers.js';
 import { NO_ATTACHMENTS, Output } from './output.js';
 import { elementsOf, type Properties, valuesOf } from './properties.js';
 import { Refusal } from './refusal.js';
+import { compileWriting, USES_BEFORE_COMPILING } from './shape-code.js';
 import { shapeToWrite } from './shapes.js';
 import * as Tag from './tags.js';
 import { bytesOf, isShared, lengthOf, maxByteLengthOf, typeOf } from './views.js';
@@ -38,12 +39,13 @@ export class Writer {
     this.#message = ++messageCount;
     this.#shapeCount = 0;
     this.#moved = moved;
+    this.output.word(Tag.TREE);
     for (let i = 0; i < moved.length; i++) this.output.attach(moved[i]!);
   }
 
   /** Writes a value that shares no objects with what came before. */
   root(value: unknown): void {
-    this.#value(value, 0);
+    this.value(value, 0);
     if (typeof value === 'object') this.#endRoot();
   }
 
@@ -93,7 +95,7 @@ export class Writer {
     this.#postponed = [];
   }
 
-  #value(value: unknown, depth: number): void {
+  value(value: unknown, depth: number): void {
     const { output } = this;
     if (typeof value === 'number') output.number(value);
     else if (typeof value === 'string') output.string(value);
@@ -108,6 +110,7 @@ export class Writer {
   #object(value: object, depth: number): void {
     const number = this.#seen.visit(value);
     if (number >= 0) {
+      this.output.patch(0, Tag.GRAPH);
       this.output.head(Tag.SEEN, number);
       return;
     }
@@ -141,7 +144,6 @@ export class Writer {
       this.#entries(record, keys, depth);
       return;
     }
-    const values = valuesOf(record, keys);
     if (shape.message === this.#message) {
       output.head(Tag.KNOWN_SHAPE, shape.number);
     } else {
@@ -150,7 +152,13 @@ export class Writer {
       output.head(Tag.NEW_SHAPE, shape.words.length);
       output.copyWords(shape.words);
     }
-    for (let i = 0; i < values.length; i++) this.#value(values[i], depth);
+    if (shape.write !== undefined) {
+      shape.write(this, record, depth);
+      return;
+    }
+    if (++shape.uses === USES_BEFORE_COMPILING) shape.write = compileWriting(keys);
+    const values = valuesOf(record, keys);
+    for (let i = 0; i < values.length; i++) this.value(values[i], depth);
   }
 
   #array(array: unknown[], depth: number): void {
@@ -175,7 +183,7 @@ export class Writer {
       const value = values[i];
       // Saves a call, and boxing the number for it.
       if (typeof value === 'number') output.number(value);
-      else this.#value(value, depth);
+      else this.value(value, depth);
     }
   }
 
@@ -183,7 +191,7 @@ export class Writer {
     this.output.word(keys.length);
     for (const key of keys) {
       this.output.string(key);
-      this.#value((source as Properties)[key], depth);
+      this.value((source as Properties)[key], depth);
     }
   }
 
@@ -206,7 +214,7 @@ export class Writer {
       this.#atomically(value, () => {
         output.word(enumerable ? Tag.TRUE : Tag.FALSE);
         output.string(key);
-        this.#value(value, depth);
+        this.value(value, depth);
       });
       count++;
     });
@@ -225,7 +233,7 @@ export class Writer {
       output.head(Tag.ATTACHMENT, output.attach(value));
     } else if (kind === Kind.ARRAY_BUFFER) {
       output.word(Tag.ARRAY_BUFFER);
-      this.#value(maxByteLengthOf(value as ArrayBuffer), 0);
+      this.value(maxByteLengthOf(value as ArrayBuffer), 0);
       output.bytes(bytesOf(value as ArrayBuffer));
     } else if (kind === Kind.REGEXP) {
       output.word(Tag.REGEXP);
@@ -233,7 +241,7 @@ export class Writer {
       output.string((value as RegExp).flags);
     } else if (kind === Kind.BOXED) {
       output.word(Tag.BOXED);
-      this.#value(Kind.unbox(value), 0);
+      this.value(Kind.unbox(value), 0);
     } else {
       output.head(Tag.ATTACHMENT, output.attach(Kind.cloneHost(value)));
     }
@@ -247,7 +255,7 @@ export class Writer {
       output.head(Tag.ATTACHED_VIEW, type);
       output.word(output.attach(buffer));
       output.number(view.byteOffset);
-      this.#value(lengthOf(view, type, buffer), 0);
+      this.value(lengthOf(view, type, buffer), 0);
     } else {
       output.head(Tag.VIEW, type);
       output.bytes(bytesOf(view));
