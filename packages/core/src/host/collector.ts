@@ -1,4 +1,5 @@
-import { clearInterval, setImmediate, setInterval } from 'node:timers';
+import { availableParallelism } from 'node:os';
+import { clearInterval, setImmediate, setInterval, setTimeout } from 'node:timers';
 import { now, TIME_SLICE } from '../shared/clock.js';
 import { HOST, LOGGING } from '../shared/layout.js';
 import { Rest } from '../shared/sleep/sleep.js';
@@ -14,6 +15,12 @@ const DECODES_PER_CLOCK = 8;
 /** With this many calls outstanding, the host looks for results at most this often, in milliseconds. */
 const BURST = 32;
 const LOOK_INTERVAL = 0.005;
+/**
+ * With this many calls outstanding for each worker, the host dozes between looks. Waking for each result, or
+ * spinning on a core that a worker needs, would cost as much as a small task.
+ */
+const DEEP_QUEUE = 8;
+const DOZE_MS = 1;
 const WATCHDOG_MS = 20;
 
 const settled = Promise.resolve();
@@ -42,11 +49,14 @@ export class Collector {
   /** A pending `waitAsync` keeps no process alive, so the watchdog's timer does that too. */
   #watchdog: NodeJS.Timeout | undefined;
   #holding = false;
+  #alarm: NodeJS.Timeout | undefined;
+  readonly #hasSpareCore: boolean;
   #wasLate = false;
 
   constructor(region: Region, receiver: Receiver) {
     this.#region = region;
     this.#receiver = receiver;
+    this.#hasSpareCore = region.threads < availableParallelism();
   }
 
   /** A call has been queued. If a worker had to be woken for it, its result is too far off to spin for. */
@@ -85,10 +95,7 @@ export class Collector {
       return;
     }
     const time = this.#keepDistance();
-    if (!this.#hasMail() && (this.#waitingSince !== 0 || !this.#spin(time))) {
-      this.#park();
-      return;
-    }
+    if (!this.#hasMail() && !this.#wait(time)) return;
     if (this.#waitingSince !== 0) this.#policy.waited(time - this.#waitingSince);
     this.#waitingSince = 0;
     if (time > this.#yieldAt) {
@@ -108,6 +115,10 @@ export class Collector {
 
   readonly #onWoken = (): void => {
     this.#waiting = false;
+    this.#resume();
+  };
+
+  readonly #resume = (): void => {
     if (this.#state !== 'parked') return;
     this.#state = 'running';
     this.#region.sleep.unpark(HOST);
@@ -117,20 +128,29 @@ export class Collector {
   /** Reading right behind a worker takes away each cache line just as it needs it again. Returns the time. */
   #keepDistance(): number {
     let time = now();
-    if (this.#receiver.calls.size >= BURST && this.#waitingSince === 0) {
+    if (this.#receiver.calls.size >= BURST && this.#waitingSince === 0 && this.#hasSpareCore) {
       while (time < this.#lookedAt + LOOK_INTERVAL) time = now();
     }
     return (this.#lookedAt = time);
   }
 
-  /** Begins a wait. True if a record arrived during the spin. */
-  #spin(start: number): boolean {
+  /** True if a record has arrived meanwhile. Otherwise the host has parked, and a new turn will follow. */
+  #wait(time: number): boolean {
+    const begins = this.#waitingSince === 0;
+    const isDeep = this.#receiver.calls.size >= DEEP_QUEUE * this.#region.threads;
+    if (begins) this.#waitingSince = time;
+    if (begins && (!isDeep || this.#hasSpareCore) && this.#spin(time + (isDeep ? LOOK_INTERVAL : SPIN_TIME)))
+      return true;
+    this.#park(begins && isDeep ? Rest.DOZING : Rest.IDLE);
+    return false;
+  }
+
+  #spin(deadline: number): boolean {
     const wokeWorker = this.#wokeWorker;
     this.#wokeWorker = false;
-    this.#waitingSince = start;
     if (wokeWorker || !this.#policy.shouldSpin()) return false;
     let found = false;
-    for (let polls = 1; !found && (polls % POLLS_PER_CLOCK !== 0 || now() < start + SPIN_TIME); polls++) {
+    for (let polls = 1; !found && (polls % POLLS_PER_CLOCK !== 0 || now() < deadline); polls++) {
       found = this.#hasMail();
     }
     this.#policy.spun(found);
@@ -151,12 +171,14 @@ export class Collector {
     this.#receiver.progressed();
   }
 
-  #park(): void {
+  #park(rest: Rest): void {
     const { sleep } = this.#region;
-    if (sleep.park(HOST, Rest.IDLE, this.#hasMail)) {
-      this.#waiting ||= sleep.wait(HOST, Rest.IDLE)?.then(this.#onWoken) !== undefined;
+    if (sleep.park(HOST, rest, this.#hasMail)) {
+      this.#waiting ||= sleep.wait(HOST, rest)?.then(this.#onWoken) !== undefined;
       if (this.#waiting) {
         this.#state = 'parked';
+        if (rest === Rest.DOZING)
+          this.#alarm = this.#alarm?.refresh() ?? setTimeout(this.#resume, DOZE_MS).unref();
         this.#updateHold();
         return;
       }

@@ -15,6 +15,7 @@ import {
   Status,
   statusOf,
 } from '../shared/records.js';
+import { Rest } from '../shared/sleep/sleep.js';
 import { Slots } from '../shared/slots.js';
 import { writeValues } from './arguments.js';
 import type { Call } from './call.js';
@@ -114,7 +115,7 @@ export class Dispatcher {
   }
 
   #offerTo(worker: number, lane: number, record: number): boolean {
-    const wakes = this.#region.read(worker, Thread.SLEEP) !== 0;
+    const wakes = this.#region.sleep.restOf(worker) !== Rest.AWAKE;
     if (!this.#region.notify(worker, Kind.PINNED | (lane << LANE_SHIFT), record)) {
       const call = this.callOf(record) as Call;
       this.cancel(call, recordLimitError(call.task.name));

@@ -1,27 +1,18 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate } from 'node:timers';
 import { nameTask, skuaError } from '../errors.js';
-import {
-  AUDIT_EPOCH,
-  CANCEL_EPOCH,
-  Counter,
-  Field,
-  HOST,
-  Thread,
-  threadBlock,
-  threadOf,
-} from '../shared/layout.js';
+import { CANCEL_EPOCH, Counter, Field, Thread, threadOf } from '../shared/layout.js';
 import type { Borrowed } from '../shared/payloads.js';
-import { NONE } from '../shared/queues.js';
 import { addressOf, Cancel, KIND_MASK, Kind } from '../shared/records.js';
 import { Slots } from '../shared/slots.js';
 import { forksMade } from '../task/handles.js';
 import { detach, takeTransfers } from '../task/memory.js';
 import type { Scope, TaskContext } from '../task/scheduler.js';
 import { copy, copyThrown } from '../values/codec.js';
-import { block, counters, me, payloads, records, send, setup, sleep, words } from './context.js';
+import { block, counters, me, payloads, records, setup, sleep, words } from './context.js';
 import { emptyHand } from './in-hand.js';
 import { protectLogs } from './logs.js';
+import { sendOutcome } from './outcomes.js';
 import { tasks } from './registry.js';
 import { interceptRejections, SpawnFailures } from './rejections.js';
 import { requestTurn, turns } from './turns.js';
@@ -227,7 +218,6 @@ export class Task implements Scope {
   }
 
   #end(): void {
-    const { record } = this;
     if (this.#extras !== undefined) this.announceCancellation();
     emptyHand();
     this.countIn(0);
@@ -246,30 +236,8 @@ export class Task implements Scope {
       return;
     }
     protectLogs();
-    records.finish(record);
-    const kind = this.kind & KIND_MASK;
-    if (kind === Kind.CALL) sendResult(record);
-    else if (kind === Kind.FORK) sleep.wakeJoiner(threadOf(this.reader));
-    else reportSpawn(record, threadOf(this.reader));
+    sendOutcome(this.record, this.kind, threadOf(this.reader));
   }
-}
-
-const HOST_INBOX = threadBlock(HOST) + Thread.INBOX;
-
-function sendResult(call: number): void {
-  turns.hostIsBehind = words[HOST_INBOX] !== 0;
-  send(HOST, call);
-}
-
-function reportSpawn(spawn: number, worker: number): void {
-  const note = records.create(Kind.SETTLED, 0, spawn, 0);
-  if (note !== NONE) {
-    send(worker, note);
-    return;
-  }
-  // With no record for the note, the owner finds the result by looking through its spawns.
-  Atomics.add(words, AUDIT_EPOCH, 1);
-  sleep.wake(worker);
 }
 
 /** What few tasks need, kept apart so that the others are cheap to make. */

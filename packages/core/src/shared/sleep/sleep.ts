@@ -9,8 +9,10 @@ export enum Rest {
   AWAITING = 2,
   /** The same, and with no slot for another call. */
   FULL = 3,
+  /** The host, parked for a moment only. A result need not wake it while more calls are queued. */
+  DOZING = 4,
   /** Notified, and not yet running. */
-  WOKEN = 4,
+  WOKEN = 5,
 }
 
 /** How many AWAITING or FULL workers are woken in place of one IDLE worker. */
@@ -51,7 +53,11 @@ export class Sleep {
 
   /** For news that only this thread can act on. Says whether it was parked. */
   wake(thread: number): boolean {
-    return this.#wakeIf(thread, Rest.FULL);
+    return this.#wakeIf(thread, Rest.DOZING);
+  }
+
+  restOf(thread: number): Rest {
+    return Atomics.load(this.#words, sleepWord(thread));
   }
 
   /** For work that any worker can take; `needsSlot` for a call. Says whether anyone was woken. */
@@ -92,7 +98,7 @@ export class Sleep {
   /** Whether a worker has been woken and has not answered. */
   anyLate(): boolean {
     for (let worker = 0; worker < this.#workers; worker++) {
-      if (Atomics.load(this.#words, sleepWord(worker)) === Rest.WOKEN) return true;
+      if (this.restOf(worker) === Rest.WOKEN) return true;
     }
     return false;
   }
