@@ -21,7 +21,7 @@ import {
   words,
 } from './context.js';
 import { emptyHand, inHand } from './in-hand.js';
-import { publishAll } from './publish.js';
+import { publish } from './publish.js';
 import { giveBack, noteSteal, start } from './start.js';
 import { Task } from './task.js';
 
@@ -46,7 +46,7 @@ export function waitFor(frame: Frame, work: () => boolean): void {
         if (stolen !== NONE) {
           idleSince = endIdle(idleSince);
           help(stolen);
-          return;
+          continue;
         }
       }
       if (idleSince === 0) {
@@ -143,6 +143,6 @@ function descendsFrom(id: number, ancestor: number): boolean {
 
 function help(stolen: number): void {
   // While the stolen fork runs, only its own forks can be published.
-  if (stack.scope instanceof Task) publishAll(stack.scope);
+  if (stack.scope instanceof Task) publish(stack.scope, 1);
   start(stolen);
 }

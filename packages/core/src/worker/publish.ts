@@ -4,7 +4,8 @@
  * Publishing a fork costs about ten times a private one, and is wasted if its owner takes it back. So every
  * fork is published while the worker has credit, taking one back spends credit, and time restores it. Only
  * a storm of tiny forks runs out. The worker then stays on the fast path until its next beat, or until an idle
- * worker pokes it, and at either it publishes everything that it has.
+ * worker pokes it, and at either it publishes only its oldest forks: they are the largest, and the least likely
+ * to be taken back.
  */
 
 import { now } from '../shared/clock.js';
@@ -35,7 +36,11 @@ import { Task } from './task.js';
 /** One wasted publication per 40 µs costs about 1% of the worker's time. */
 const CREDIT_PER_MS = 25;
 const MAX_CREDIT = 64;
+const MAX_DEBT = 1024;
 const CREDIT_AT_START = 4;
+/** The share of its private forks that a worker in a storm publishes when it is poked, and at a beat. */
+const POKED_SHARE = 1 / 4;
+const BEAT_SHARE = 1 / 32;
 
 const publishes = threads > 1 || setup.eager;
 
@@ -47,7 +52,7 @@ class Credit {
     if (this.balance >= 1) return true;
     const time = now();
     const earned = (time - this.#restoredAt) * CREDIT_PER_MS;
-    this.balance = Math.min(MAX_CREDIT, Math.max(this.balance, -MAX_CREDIT) + earned);
+    this.balance = Math.min(MAX_CREDIT, Math.max(this.balance, -MAX_DEBT) + earned);
     this.#restoredAt = time;
     return this.balance >= 1;
   }
@@ -60,6 +65,7 @@ const credit = () => (isInsideFork() ? nestedCredit : outerCredit);
 
 export function onTaskStart(): void {
   if (outerCredit.balance < CREDIT_AT_START) outerCredit.balance = CREDIT_AT_START;
+  if (nestedCredit.balance < -MAX_CREDIT) nestedCredit.balance = -MAX_CREDIT;
 }
 
 export function onBeat(scope: Scope): void {
@@ -68,14 +74,16 @@ export function onBeat(scope: Scope): void {
     checkCancelled(scope);
     return;
   }
+  const inStorm = !setup.eager && !credit().isLeft();
+  const share = !inStorm ? 1 : beat[0] === 0 ? POKED_SHARE : BEAT_SHARE;
   // The beat is set before publishing, so a poke that it overwrites is answered by this publication.
-  if (!setup.eager && !credit().isLeft()) setNextBeat();
+  if (inStorm) setNextBeat();
   checkCancelled(scope);
-  if (!publishAll(scope) && !setup.eager) setNextBeat();
+  if (!publish(scope, share) && !setup.eager) setNextBeat();
 }
 
 export function beforeRunning(): void {
-  if (publishes && beat[0] === 0 && stack.scope instanceof Task) publishAll(stack.scope);
+  if (publishes && beat[0] === 0 && stack.scope instanceof Task) onBeat(stack.scope);
 }
 
 export function afterJoin(): void {
@@ -89,9 +97,9 @@ function checkCancelled(scope: Scope): void {
   throw scope.cancellation;
 }
 
-/** Publishes the scope's private forks, oldest first. False if there was no room for all of them. */
-export function publishAll(task: Task): boolean {
-  holdUnseen();
+/** Publishes a share of the scope's private forks, oldest first. False if there was no room for them all. */
+export function publish(task: Task, share: number): boolean {
+  holdUnseen(share);
   let pushed = false;
   for (let frame = stack.unpublished; frame !== undefined; frame = stack.unpublished) {
     if (frame.state <= State.PUBLISHED && !frame.pushed) {
@@ -107,14 +115,16 @@ export function publishAll(task: Task): boolean {
   return stack.unpublished === undefined;
 }
 
-/** Takes charge of the forks made since the last publication. */
-function holdUnseen(): void {
+/** Takes charge of the oldest of the forks that no publication has looked at: at least one for each worker. */
+function holdUnseen(share: number): void {
   const { top } = stack;
   let frame = top;
-  while (frame.key !== Key.SEEN_BOUNDARY && !(frame.key === Key.HELD && frame.seen)) frame = frame.previous;
+  let unseen = 0;
+  for (; frame.key !== Key.SEEN_BOUNDARY && !(frame.key === Key.HELD && frame.seen); unseen++)
+    frame = frame.previous;
   if (frame === top) return;
   let boundary = boundaryOf(frame);
-  while (frame !== top) {
+  for (let left = Math.max(threads, Math.ceil(unseen * share)); frame !== top && left > 0; ) {
     frame = frame.next;
     if (isBoundary(frame)) {
       frame.key = Key.SEEN_BOUNDARY;
@@ -122,6 +132,7 @@ function holdUnseen(): void {
     } else if (frame.key !== Key.FREE) {
       hold(frame, boundary).seen = true;
       stack.unpublished ??= frame;
+      left--;
     }
   }
 }
