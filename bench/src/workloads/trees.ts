@@ -99,7 +99,6 @@ const skewedTree: Definition = {
   sequential: () =>
     trial({
       run: () => skewed(0, LEAVES),
-      warm: () => skewed(0, 50_000),
       answer: unsigned,
       warmMs: LONG_WARM_MS,
     }),
@@ -108,9 +107,8 @@ const skewedTree: Definition = {
       const { tasks } = await stage.skua();
       return trial({
         run: () => tasks.skewed(0, LEAVES),
-        warm: () => tasks.skewed(0, 50_000),
         answer: unsigned,
-        warmMs: LONG_WARM_MS,
+        warmMs: stealingWarmMs(stage),
       });
     }
     const caller = await stage.caller();
