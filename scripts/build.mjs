@@ -29,6 +29,10 @@ for (const [format, extension] of Object.entries({ esm: 'js', cjs: 'cjs' })) {
   const { output } = await library.generate({
     format,
     strict: true,
+    // Each file costs a millisecond to load.
+    codeSplitting: { groups: [{ name: 'shared', minShareCount: 2 }] },
+    // Less to parse at start-up. The declarations keep the comments that editors show.
+    comments: { legal: true, annotation: true, jsdoc: false },
     entryFileNames: name,
     chunkFileNames: `chunks/${name}`,
   });

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers';
-import { inspect, isDeepStrictEqual } from 'node:util';
+import { inspect } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
 import { type SkuaError, skuaError } from '../errors.js';
 import { now } from '../shared/clock.js';
@@ -111,7 +111,7 @@ export class Crew implements WorkerEvents {
     if (worker.killed) return;
     this.tasks ??= tasks;
     this.#places[worker.index]!.changedAt = now();
-    if (!isDeepStrictEqual(tasks, this.tasks)) {
+    if (JSON.stringify(tasks) !== JSON.stringify(this.tasks)) {
       const message = `${this.#setup.moduleUrl} no longer exports the tasks that it did when the pool started. Create a new pool.`;
       worker.failure = { error: skuaError('ERR_SKUA_MODULE_LOAD', message) };
       worker.kill();

@@ -176,7 +176,7 @@ export class WorkerPool {
     const list =
       known.length === 0
         ? 'no functions'
-        : `${known.slice(0, 40).join(', ')}${known.length > 40 ? ', …' : ''}`;
+        : `${known.slice(0, 40).join(', ')}${known.length > 40 ? ', ...' : ''}`;
     throw skuaError('ERR_SKUA_UNKNOWN_TASK', `There is no task ${show(name)}. The module exports ${list}.`);
   }
 

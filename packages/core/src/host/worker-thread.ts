@@ -10,7 +10,7 @@ import {
   type WorkerSetup,
 } from '../shared/messages.js';
 import { drainPort } from '../shared/ports.js';
-import { BOOTSTRAP_URL, CODE_KEY, WORKER_CODE } from './bootstrap.js';
+import { BOOTSTRAP_URL, CODE_KEY, workerCode } from './bootstrap.js';
 import type { PoolOptions } from './options.js';
 import { outputOf } from './output.js';
 
@@ -111,7 +111,7 @@ export class WorkerThread {
 /** The setup goes in the environment data, which leaves `workerData` to the user. */
 function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits }: PoolOptions): Worker {
   setEnvironmentData(SETUP_KEY, setup);
-  setEnvironmentData(CODE_KEY, WORKER_CODE);
+  setEnvironmentData(CODE_KEY, workerCode());
   try {
     return new Worker(new URL(BOOTSTRAP_URL), {
       name: `skua ${threadOf(setup.tag)}`,

@@ -27,9 +27,10 @@ export function copyErrorOfFork(error: unknown): unknown {
 }
 
 /** Passing this many arguments takes 64 KiB of stack, which is more than V8 wants in order to compile a function. */
-const STACK_PROBE = new Array<number>(8192).fill(0);
+const PROBE_LENGTH = 8192;
+let probe: number[] | undefined;
 
 /** Throws a stack overflow now, if there may be too little room for Skua's own code. */
 export function checkStackRoom(): void {
-  Reflect.apply(Function.prototype, undefined, STACK_PROBE);
+  Reflect.apply(Function.prototype, undefined, (probe ??= new Array<number>(PROBE_LENGTH).fill(0)));
 }

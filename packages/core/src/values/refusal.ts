@@ -47,7 +47,7 @@ function findPath(root: unknown, rootName: string, culprit: unknown): string | u
 }
 
 function abbreviate(path: string): string {
-  return path.length > 200 ? `${path.slice(0, 100)}…${path.slice(-100)}` : path;
+  return path.length > 200 ? `${path.slice(0, 100)}...${path.slice(-100)}` : path;
 }
 
 /** Runs no getter and no proxy trap. */
