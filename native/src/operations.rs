@@ -4,7 +4,6 @@
 //! handle, carried in the callback's data word, so the handle is never converted or forged. An argument that
 //! is not a number reads as 0. Once its view is closed, every queue is both empty and full.
 
-use std::hint::black_box;
 use std::ptr::{null_mut, without_provenance_mut};
 
 use napi::bindgen_prelude::{JsObjectValue, Object, ToNapiValue, Unknown};
@@ -53,7 +52,7 @@ macro_rules! callback {
     }};
 }
 
-const OPERATIONS: [(&str, Callback); 13] = [
+const OPERATIONS: [(&str, Callback); 12] = [
     ("push", callback!(false, |view, [lane, id]| view.push(lane as usize, id))),
     ("take", callback!(NONE, |view, [lanes]| view.take(lanes).unwrap_or(NONE))),
     ("lanesAreEmpty", callback!(true, |view, [lanes]| view.lanes_are_empty(lanes))),
@@ -66,17 +65,7 @@ const OPERATIONS: [(&str, Callback); 13] = [
     ("hasForks", callback!(false, |view, [victim]| view.has_forks(victim as usize))),
     ("victimIsEmpty", callback!(true, |view, [victim]| view.victim_is_empty(victim as usize))),
     ("noop", callback!(NONE, |_, [id]| id)),
-    ("pushPopLoop", callback!(0.0, |view, [count]| push_pop_loop(view, count) as f64)),
 ];
-
-/// Pushes and pops the forks 1 to `count`, to measure the deque without the boundary. Sums the popped ids.
-fn push_pop_loop(view: &View, count: u32) -> u64 {
-    let round_trip = |id| {
-        view.push_fork(black_box(id));
-        view.pop_fork().map_or(0, u64::from)
-    };
-    (1..=count).map(round_trip).sum()
-}
 
 /// An object with every operation, bound to `handle`.
 pub fn bind(env: &Env, handle: usize) -> Result<Object<'_>> {

@@ -93,9 +93,9 @@ describe.runIf(native)('the addon', () => {
     expect([status, signal]).toEqual([7, null]);
   });
 
-  test('the loop inside Rust moves every id', async () => {
+  test('the empty crossing returns its id', async () => {
     const { host } = await open(native.createBackend(), SMALL);
-    const { noop, pushPopLoop } = addon.attach(host.shared.key, 0);
-    expect([noop(5), pushPopLoop(100)]).toEqual([5, 5050]);
+    const { noop } = addon.attach(host.shared.key, 0);
+    expect(noop(5)).toBe(5);
   });
 });

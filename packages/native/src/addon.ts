@@ -7,8 +7,6 @@ export interface Operations extends Owner, Omit<Thief, 'isEmpty'>, Omit<Injector
   victimIsEmpty: Thief['isEmpty'];
   /** Crosses the boundary as a queue operation does, and returns `id`. */
   noop(id: number): number;
-  /** Pushes and pops the forks 1 to `count` inside Rust, and returns the sum of the popped ids. */
-  pushPopLoop(count: number): number;
 }
 
 /** The exports of the Rust crate. A key names a pool on any thread. */
