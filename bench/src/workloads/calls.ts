@@ -51,8 +51,8 @@ function bursts({ name, title, make, calls = 1000 }: Payload): Definition {
       return trial({
         run: () => burst(calls, () => call('echo', value)),
         answer: copiesOf(value),
-        warmMs: 200,
-        timeMs: 40,
+        warmMs: 400,
+        timeMs: 60,
       });
     },
   };

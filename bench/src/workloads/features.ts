@@ -8,11 +8,14 @@ import type { Feature } from './feature-kinds.js';
 import { FEATURES } from './feature-list.js';
 
 const PISCINA_TASKS = new URL('../tasks/piscina.js', import.meta.url);
-const TIMING = { warmMs: 20, timeMs: 15 };
+/** A feature that piscina has too gets a ratio, for which both must have reached their steady speed. */
+const COMPARED = { warmMs: 400, timeMs: 30 };
+const BRIEF = { warmMs: 20, timeMs: 15 };
 const CALLS = 1000;
 
 function timeFeature(name: string, feature: Feature, scale: 'small' | 'large'): Definition {
   const [count, size] = feature[scale];
+  const timing = feature.piscina ? COMPARED : BRIEF;
   const title = feature.title.replace('#', size.toLocaleString('en'));
   return {
     id: `feature-${name}-${scale}`,
@@ -33,11 +36,11 @@ function timeFeature(name: string, feature: Feature, scale: 'small' | 'large'): 
       if (stage.isPeer) {
         const piscina = await stage.piscina({ module: PISCINA_TASKS, pipelined: true });
         await stage.prime(piscina.call);
-        return { ...feature.piscina!(piscina, count, size), ...TIMING };
+        return { ...feature.piscina!(piscina, count, size), ...timing };
       }
       const pool = await stage.skua(feature.options);
       await stage.prime(asCaller(pool).call);
-      return { ...feature.skua(pool, count, size), ...TIMING };
+      return { ...feature.skua(pool, count, size), ...timing };
     },
   };
 }
