@@ -57,6 +57,11 @@ describe.each(backends)('errors of calls on $name', ({ share }) => {
     });
   });
 
+  test("an error's stack ends with its task", async () => {
+    const { stack } = await reasonOf((await shared()).tasks.fail('no'));
+    expect(stack.split('\n').slice(1)).toEqual([expect.stringMatching(/at fail .*\.mjs/)]);
+  });
+
   test("isSkuaError tells Skua's errors from all others", async () => {
     const { tasks } = await shared();
     const remote = await reasonOf(tasks.makeFunction());

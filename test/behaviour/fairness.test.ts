@@ -91,6 +91,18 @@ describe.each(backends)('the order of work on $name', ({ share }) => {
     expect(seen.at(-1)).toBe(1);
   });
 
+  test('results arrive though the queue behind them is deep and stands still', async () => {
+    const pool = await shared();
+    const releases = range(40).map(() => latch());
+    const calls = releases.map((release) => pool.tasks.hold(latch(), release));
+    // Each call ends only once the host has the result of the one before.
+    for (const [index, release] of releases.entries()) {
+      raise(release);
+      await calls[index];
+    }
+    expect(pool.stats()).toMatchObject({ queued: 0, running: 0 });
+  });
+
   test('workers drain the queue while the main thread is busy', async () => {
     const pool = await shared();
     const runs = latch();

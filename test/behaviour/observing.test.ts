@@ -67,6 +67,14 @@ describe.each(backends)('trace on $name', ({ open }) => {
     expect(find('park')).toMatchObject({ ph: 'X' });
   });
 
+  test('has the span of a call as soon as its result has arrived', async () => {
+    const pool = await open(module, { threads: 1, trace: true });
+    for (let calls = 1; calls <= 100; calls++) {
+      await pool.tasks.echo(calls);
+      expect(pool.trace().traceEvents.filter(({ cat }) => cat === 'call')).toHaveLength(calls);
+    }
+  });
+
   test('keeps the latest events, and may be read while they are written', async () => {
     const pool = await open(module, { threads: 1, trace: true });
     const spawning = pool.tasks.spawnMany(100_000);

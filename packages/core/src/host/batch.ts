@@ -11,7 +11,7 @@ import type { Engine, Job } from './engine.js';
 import type { MapOptions } from './options.js';
 
 /** The most items in one call. It bounds what a worker encodes again when it splits one. */
-export const MAX_CHUNK = 1024;
+const MAX_CHUNK = 1024;
 
 export interface BatchListener {
   /** It has no use for results until their call has ended. */

@@ -6,7 +6,7 @@ import { beat } from './setup.js';
 /** Small numbers are never handles, and V8 never has to box one. */
 const FIRST_SERIAL = 2 ** 20;
 const SERIAL_LIMIT = 2 ** 30 - 1;
-const FORKS_PER_BEAT = 16_384;
+export const FORKS_PER_BEAT = 16_384;
 /** How many frames a join looks through before it turns to the cached boundary or the index. */
 const NEARBY = 16;
 

@@ -16,7 +16,7 @@ export const BOXED = 8;
 export const ARRAY_BUFFER = 9;
 export const SHARED_BUFFER = 10;
 /** Its state is out of JavaScript's reach: only the platform can copy it, if anything can. */
-export const HOST = 11;
+const HOST = 11;
 
 const { isDate, isProxy } = types;
 

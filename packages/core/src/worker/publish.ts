@@ -24,7 +24,7 @@ import {
   State,
   stack,
 } from '../task/frames.js';
-import { setNextBeat } from '../task/handles.js';
+import { FORKS_PER_BEAT, setNextBeat } from '../task/handles.js';
 import type { Scope } from '../task/scheduler.js';
 import { beat } from '../task/setup.js';
 import { shareConstant } from './constants.js';
@@ -36,7 +36,6 @@ import { Task } from './task.js';
 /** One wasted publication per 40 µs costs about 1% of the worker's time. */
 const CREDIT_PER_MS = 25;
 const MAX_CREDIT = 64;
-const MAX_DEBT = 1024;
 const CREDIT_AT_START = 4;
 /** The share of its private forks that a worker in a storm publishes when it is poked, and at a beat. */
 const POKED_SHARE = 1 / 4;
@@ -48,11 +47,12 @@ class Credit {
   balance = MAX_CREDIT;
   #restoredAt = now();
 
-  isLeft(): boolean {
+  /** Time restores nothing if `forks` came in it faster than credit does, since the storm is then still on. */
+  isLeft(forks = 0): boolean {
     if (this.balance >= 1) return true;
     const time = now();
     const earned = (time - this.#restoredAt) * CREDIT_PER_MS;
-    this.balance = Math.min(MAX_CREDIT, Math.max(this.balance, -MAX_DEBT) + earned);
+    this.balance = Math.min(MAX_CREDIT, Math.max(this.balance, -MAX_CREDIT) + (earned < forks ? 0 : earned));
     this.#restoredAt = time;
     return this.balance >= 1;
   }
@@ -65,7 +65,6 @@ const credit = () => (isInsideFork() ? nestedCredit : outerCredit);
 
 export function onTaskStart(): void {
   if (outerCredit.balance < CREDIT_AT_START) outerCredit.balance = CREDIT_AT_START;
-  if (nestedCredit.balance < -MAX_CREDIT) nestedCredit.balance = -MAX_CREDIT;
 }
 
 export function onBeat(scope: Scope): void {
@@ -74,8 +73,9 @@ export function onBeat(scope: Scope): void {
     checkCancelled(scope);
     return;
   }
-  const inStorm = !setup.eager && !credit().isLeft();
-  const share = !inStorm ? 1 : beat[0] === 0 ? POKED_SHARE : BEAT_SHARE;
+  const poked = beat[0] === 0;
+  const inStorm = !setup.eager && !credit().isLeft(poked ? 0 : FORKS_PER_BEAT);
+  const share = !inStorm ? 1 : poked ? POKED_SHARE : BEAT_SHARE;
   // The beat is set before publishing, so a poke that it overwrites is answered by this publication.
   if (inStorm) setNextBeat();
   checkCancelled(scope);

@@ -4,7 +4,7 @@ import { Fifo } from '../shared/fifo.js';
 import { Counter, Field, HOST, Thread, threadOf } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
 import { Flag, KIND_MASK, Kind, Queue } from '../shared/records.js';
-import { Span } from '../shared/trace-ring.js';
+import { Span, type TraceRing } from '../shared/trace-ring.js';
 import { knownConstant, readConstant } from './constants.js';
 import { counters, courier, payloads, records, send, sleep, trace } from './context.js';
 import { startGenerator } from './generators.js';
@@ -42,7 +42,12 @@ function run(task: Task): void {
   if ((kind & Flag.TIMED) !== 0) announceStart(record);
   onTaskStart();
   counters[Counter.TASKS]!++;
-  const started = trace === undefined ? 0 : now();
+  if (trace === undefined) invoke(task, constant);
+  else invokeTraced(task, constant, trace);
+}
+
+function invoke(task: Task, constant: number): void {
+  const { record, kind } = task;
   try {
     const args = payloads.take(record) as unknown[];
     task.borrowed = payloads.borrowed;
@@ -53,7 +58,15 @@ function run(task: Task): void {
   } catch (error) {
     task.finishWith(error);
   }
-  trace?.add(spanOf(kind), task.id, started, now());
+}
+
+/** The hold keeps the outcome back, so that a caller who has it finds the span too. */
+function invokeTraced(task: Task, constant: number, ring: TraceRing): void {
+  const started = now();
+  task.hold();
+  invoke(task, constant);
+  ring.add(spanOf(task.kind), task.id, started, now());
+  task.release();
 }
 
 function spanOf(kind: number): number {

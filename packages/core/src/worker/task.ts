@@ -15,6 +15,7 @@ import { protectLogs } from './logs.js';
 import { sendOutcome } from './outcomes.js';
 import { tasks } from './registry.js';
 import { interceptRejections, SpawnFailures } from './rejections.js';
+import { trimStack } from './stack-traces.js';
 import { requestTurn, turns } from './turns.js';
 
 /** Carries the task across `await`. Only tasks declared `async` use it, since it slows promises down. */
@@ -175,6 +176,7 @@ export class Task implements Scope {
   fail(error: unknown): void {
     if (this.failed || this.ended) return;
     this.failed = true;
+    trimStack(error);
     if (this.#local !== undefined) this.#localValue = copyThrown(error);
     else payloads.writeFailure(this.record, error, this.reader);
     if (this.spawns > 0 && !this.cancelled) {
