@@ -40,6 +40,7 @@ describe.each(layouts)('cancelling on $name, $threads threads, $publish', ({ sha
     'listenInGrandchild',
     'pollInForkOfSpawn',
     'leaveListener',
+    'mapUntilCancelled',
     ...(options.threads > 1 ? ['pollInStolenFork'] : []),
   ])('reaches %s', (name) => expectToStop(name));
 

@@ -77,6 +77,20 @@ export async function runEndless(name, started, stopped) {
   }
 }
 
+export function startSlowly(_, started) {
+  raise(started);
+  slowly();
+}
+
+/** Is cancelled only once it is inside a piece, which would take minutes. */
+export function mapUntilCancelled(started, stopped) {
+  try {
+    parallelMap(new Uint8Array(2 ** 22), startSlowly, started);
+  } finally {
+    raise(stopped);
+  }
+}
+
 export function queueChildren(started, release, runs) {
   const handles = [fork(tick, runs), fork(tick, runs)];
   spawn(tick, runs);

@@ -1,12 +1,13 @@
 import { inspect } from 'node:util';
 import { isTypedArray } from 'node:util/types';
 import { nameTask, skuaError } from '../errors.js';
+import { now } from '../shared/clock.js';
 import type { Constant } from '../task/constant.js';
 import { join } from '../task/fork-join.js';
 import { stack, type TaskFunction } from '../task/frames.js';
 import { finishFork } from '../task/settle.js';
 import { copy, vouchFor } from '../values/codec.js';
-import { forkPiece, runLoop, widestPiece } from './loop.js';
+import { forkPiece, nextGrain, runLoop, widestPiece } from './loop.js';
 
 /** The items as something with indexes. */
 export function listOf(operation: string, items: unknown): ArrayLike<unknown> {
@@ -48,14 +49,26 @@ export function parallelMap(source: Iterable<unknown>, fn: TaskFunction, ...args
   });
 }
 
-/** Overwrites the piece's own copy of its items with their results. */
+/** Overwrites the piece's own copy of its items with their results, in runs short enough to notice a cancellation. */
 export function mapItems(loop: Constant, items: unknown[]): unknown[] {
-  const fn = loop.functions[0]!;
-  const { args } = loop;
+  let time = now();
+  for (let low = 0, grain = 1; low < items.length; ) {
+    stack.scope?.throwIfCancelled();
+    const high = Math.min(items.length, low + grain);
+    const started = time;
+    mapRun(loop, items, low, high);
+    time = now();
+    grain = nextGrain(high - low, time - started);
+    low = high;
+  }
+  return vouchFor(items);
+}
+
+function mapRun({ functions, args }: Constant, items: unknown[], low: number, high: number): void {
+  const fn = functions[0]!;
   const { top } = stack;
-  for (let i = 0; i < items.length; i++) {
+  for (let i = low; i < high; i++) {
     const result = args.length === 0 ? fn(items[i]) : fn(items[i], ...args);
     items[i] = typeof result === 'number' && stack.top === top ? result : finishFork(result, fn, top);
   }
-  return vouchFor(items);
 }
