@@ -1,7 +1,7 @@
 // Builds the package in the working directory: ESM, CommonJS and declarations for each entry of its `exports`.
 //
 // Rolldown keeps top-level `const`, which V8 compiles into the hot paths. Turning it into `var` slows forks.
-// It also turns each `const enum` member and imported constant into a literal, so that V8 inlines more.
+// It also turns each enum member and imported constant into a literal, so that V8 inlines more.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';

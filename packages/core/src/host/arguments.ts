@@ -1,7 +1,7 @@
 import { isSharedArrayBuffer } from 'node:util/types';
 import type { Payloads } from '../shared/payloads.js';
 import { api } from '../task/api.js';
-import { detach } from '../task/memory.js';
+import { detach, successorsOf } from '../task/memory.js';
 import { type Encoded, encodeArguments } from '../values/codec.js';
 
 export function sharesMemory({ attachments }: Encoded): boolean {
@@ -17,16 +17,7 @@ export function writeValues(payloads: Payloads, record: number, args: readonly u
   const transfers = api.takeTransfers(args);
   const encoded = encodeArguments(args, transfers?.moved);
   const shared = encoded.attachments.length > 0 && sharesMemory(encoded);
-  if (transfers === undefined) {
-    payloads.writeLent(record, encoded);
-  } else {
-    const successors = detach(transfers.moved);
-    payloads.writeLent(
-      record,
-      encoded,
-      new Map(transfers.moved.map((object, i) => [object, successors[i]!])),
-    );
-    detach(transfers.copied);
-  }
+  payloads.writeLent(record, encoded, transfers && successorsOf(transfers.moved));
+  if (transfers !== undefined) detach(transfers.copied);
   return shared;
 }

@@ -1,5 +1,5 @@
 import { api } from '../task/api.js';
-import { detach } from '../task/memory.js';
+import { detach, successorsOf } from '../task/memory.js';
 import { type Encoded, encodeArguments } from '../values/codec.js';
 import { toBytes } from '../values/standalone.js';
 
@@ -21,7 +21,7 @@ export function takeMarked(item: unknown): Items | undefined {
   const transfers = typeof item === 'object' ? api.takeTransfers([item]) : undefined;
   if (transfers === undefined) return undefined;
   const items = lasting(encodeArguments([item], transfers.moved));
-  const successors = detach(transfers.moved);
+  const moved = successorsOf(transfers.moved);
   detach(transfers.copied);
-  return { ...items, moved: new Map(transfers.moved.map((object, i) => [object, successors[i]!])) };
+  return { ...items, moved };
 }

@@ -1,8 +1,9 @@
 import { nameTask, recordLimitError } from '../errors.js';
+import { createConstant } from '../shared/constant-record.js';
 import { Fifo } from '../shared/fifo.js';
 import { Field } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
-import { Flag, Kind, Queue } from '../shared/records.js';
+import { Flag } from '../shared/records.js';
 import { encodeArguments } from '../values/codec.js';
 import { sharesMemory } from './arguments.js';
 import { type Items, lasting } from './batch-items.js';
@@ -21,8 +22,6 @@ export interface BatchListener {
   /** A call has settled, or the batch has failed. */
   changed(): void;
 }
-
-const stamps = { last: 0 };
 
 /** What `map` and `mapStream` share: calls that each carry a run of items, and fail together. */
 export class Batch implements Job {
@@ -49,18 +48,14 @@ export class Batch implements Job {
     this.#task = task;
     this.#options = { ...options };
     this.#listener = listener;
-    stamps.last = (stamps.last + 1) | 0;
-    this.#constant = records.create(Kind.CONSTANT, 0, NONE, stamps.last);
-    if (this.#constant === NONE) throw recordLimitError(task.name);
     try {
       const encoded = encodeArguments([[], options.args ?? []]);
       this.#shared = sharesMemory(encoded);
-      payloads.writeLent(this.#constant, encoded);
+      this.#constant = createConstant(records, payloads, NONE, encoded);
     } catch (error) {
-      payloads.dispose(this.#constant);
       throw nameTask(error, task.name, 'arguments');
     }
-    records.enqueue(this.#constant, Queue.NOWHERE);
+    if (this.#constant === NONE) throw recordLimitError(task.name);
     engine.addJob(this);
     if (options.signal !== undefined) engine.jobSignals.add(options.signal, this);
   }

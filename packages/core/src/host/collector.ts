@@ -40,6 +40,7 @@ export class Collector {
   readonly #region: Region;
   readonly #receiver: Receiver;
   #state: 'off' | 'running' | 'parked' = 'off';
+  /** A `waitAsync` is pending. It cannot be withdrawn, so the next park uses it again. */
   #waiting = false;
   #waitingSince = 0;
   readonly #policy = new SpinPolicy(4 * SPIN_TIME);
@@ -49,6 +50,7 @@ export class Collector {
   /** A pending `waitAsync` keeps no process alive, so the watchdog's timer does that too. */
   #watchdog: NodeJS.Timeout | undefined;
   #holding = false;
+  /** Ends a doze. */
   #alarm: NodeJS.Timeout | undefined;
   readonly #hasSpareCore: boolean;
   #wasLate = false;

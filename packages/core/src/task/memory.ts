@@ -84,5 +84,10 @@ export function detach(objects: readonly object[]): object[] {
   }
 }
 
+/** Detaches the objects, and says what each has become. */
+export function successorsOf(objects: readonly object[]): Map<object, object> {
+  return new Map(detach(objects).map((successor, i) => [objects[i]!, successor]));
+}
+
 const show = (value: unknown) => inspect(value, { depth: 1, maxArrayLength: 4, breakLength: Infinity });
 const invalid = (message: string) => skuaError('ERR_SKUA_INVALID_ARGUMENT', message);

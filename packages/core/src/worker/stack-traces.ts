@@ -3,6 +3,7 @@ import { runSection } from '../task/sections.js';
 
 type Prepare = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 
+/** What host/bootstrap.ts names the worker's code. */
 const FILE = '@skua/core/worker.js';
 
 const callsTask = (frame: NodeJS.CallSite) =>
