@@ -6,6 +6,7 @@ import { WAITING } from './roster.js';
 import type { Ticket } from './run.js';
 import { releaseMemory, takeMemory } from './run-memory.js';
 import { type AgentFailure, type Recruit, Shift } from './shift.js';
+import { keepSpecimen } from './specimen.js';
 
 export interface RunOptions<State> {
   /** The `buffer` of the blackboard that the agents share. */
@@ -48,6 +49,7 @@ export function defineAgents<State, Message = never, Schema extends object = Rec
     if (options === undefined && ticket !== undefined) return Shift.join(ticket, anyStep, recruit);
     return lead(options, anyStep, recruit);
   }
+  keepSpecimen(anyStep, agents as Recruit);
   return agents as (options: RunOptions<State>) => Promise<RunResult<State>>;
 }
 
