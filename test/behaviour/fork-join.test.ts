@@ -23,6 +23,18 @@ function forksWork(getTasks: () => Promise<typeof plain>) {
     }
   });
 
+  test('in a storm, numbers arrive in order and an object in any place is copied', async () => {
+    const tasks = await getTasks();
+    for (const numbers of range(9).map((last) => range(last + 1))) {
+      for (const place of numbers) {
+        expect(await tasks.forkObjectAmongNumbers(numbers, place)).toEqual([
+          numbers.with(place, { changed: false }),
+          numbers.toReversed(),
+        ]);
+      }
+    }
+  });
+
   test('forks are joined in any order', async () => {
     const tasks = await getTasks();
     const forward = range(5003);

@@ -12,6 +12,16 @@ export function fib(n) {
 }
 
 export const forkWith = (...args) => join(fork(list, ...args));
+
+/** Forks numbers until that is on the fast path, then with an object in one place, which it changes before the join. */
+export function forkObjectAmongNumbers(numbers, place) {
+  for (let round = 0; round < 2000; round++) forkWith(...numbers);
+  const object = { changed: false };
+  const handle = fork(list, ...numbers.with(place, object));
+  object.changed = true;
+  return [join(handle), forkWith(...numbers.toReversed())];
+}
+
 export const chain = (depth) => (depth === 0 ? 0 : join(fork(chain, depth - 1)) + 1);
 
 export function joinInOrder(order) {

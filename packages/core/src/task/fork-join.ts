@@ -64,32 +64,40 @@ export function fork(
       if (typeof c !== 'number') break fast;
       frame.c = c;
     }
-    if (count > 3) {
-      if (typeof d !== 'number') break fast;
-      frame.d = d;
-    }
-    if (count > 4) {
-      if (typeof e !== 'number') break fast;
-      frame.e = e;
-    }
-    if (count > 5) {
-      if (typeof f !== 'number') break fast;
-      frame.f = f;
-    }
-    if (count > 6) {
-      if (typeof g !== 'number') break fast;
-      frame.g = g;
-    }
-    if (count > 7) {
-      if (typeof h !== 'number') break fast;
-      frame.h = h;
-    }
+    if (count > 3 && !storeFurther(frame, count, d, e, f, g, h)) break fast;
     frame.key = serial;
     stack.top = frame;
     stack.serial = (serial + 1) | 0;
     return serial;
   }
   return Reflect.apply(forkAnother, undefined, arguments);
+}
+
+/** The arguments after the third, if they are numbers. Keeping this out of `fork` lets V8 inline more of a task. */
+function storeFurther(
+  frame: Frame,
+  count: number,
+  d: unknown,
+  e: unknown,
+  f: unknown,
+  g: unknown,
+  h: unknown,
+): boolean {
+  if (typeof d !== 'number') return false;
+  frame.d = d;
+  if (count === 4) return true;
+  if (typeof e !== 'number') return false;
+  frame.e = e;
+  if (count === 5) return true;
+  if (typeof f !== 'number') return false;
+  frame.f = f;
+  if (count === 6) return true;
+  if (typeof g !== 'number') return false;
+  frame.g = g;
+  if (count === 7) return true;
+  if (typeof h !== 'number') return false;
+  frame.h = h;
+  return true;
 }
 
 /** Makes the free frame match the fork, and tries the fast path again. */
