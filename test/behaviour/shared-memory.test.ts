@@ -91,6 +91,16 @@ describe.each(backends)('shared memory on $name', ({ share }) => {
     expect(views.map(([value]) => value)).toEqual(range(500));
   });
 
+  test('floods of pending calls keep their buffers, one flood after another', async () => {
+    const { tasks } = await shared();
+    for (const value of [1, 2]) {
+      const views = range(200).map(() => sharedArray(Int32Array, 350));
+      const writes = views.flatMap((view) => range(350).map((at) => tasks.writeAt(holding(view), at, value)));
+      await Promise.all(writes);
+      expect(new Set(views.flatMap((view) => [...view]))).toEqual(new Set([value]));
+    }
+  });
+
   test('the items and args of a map stay shared', async () => {
     const pool = await shared();
     const views = range(100).map(() => sharedArray(Int32Array, 1));

@@ -56,7 +56,7 @@ export class Courier {
   #roster = 0;
   #issued = 0;
   readonly #byTicket = new Map<number, Loan>();
-  /** The last one looked up, since hashing a double is slow. */
+  /** The last one looked up, since hashing a double or an object is slow. */
   #recent: Loan | undefined;
   readonly #byObject = new Map<object, Loan>();
   readonly #gifts = new Map<number, object>();
@@ -99,7 +99,9 @@ export class Courier {
 
   /** Makes the object available to every worker until `unpin`. A `once` loan is not kept afterwards. */
   lend(object: object, once = false): Loan {
-    const loan = this.#byObject.get(object) ?? this.#issue(object, once, false);
+    if (this.#recent?.object !== object)
+      this.#recent = this.#byObject.get(object) ?? this.#issue(object, once, false);
+    const loan = this.#recent;
     loan.pins++;
     if (loan.holders !== undefined && loan.roster !== this.#roster) this.#distribute(loan, loan.holders);
     return loan;

@@ -3,6 +3,7 @@ import { Bytes, decode, type Encoded, encode, encodeArguments, encodeThrown } fr
 import type { Courier, Loan } from './courier.js';
 import { MAX_BLOCK_BYTES } from './free-lists.js';
 import { Field, INLINE_BYTES } from './layout.js';
+import { RecordTable } from './record-table.js';
 import { addressOf, type Records } from './records.js';
 
 /**
@@ -50,7 +51,7 @@ export class Payloads {
   readonly #words: Int32Array;
   readonly #doubles: Float64Array;
   readonly #bytes: Bytes;
-  readonly #pins = new Map<number, Loan[]>();
+  readonly #pins = new RecordTable<Loan[]>();
 
   constructor(records: Records, courier: Courier) {
     this.#records = records;
@@ -86,7 +87,7 @@ export class Payloads {
       const detached = moved?.get(object);
       const loan = detached === undefined ? this.#courier.lend(object, once) : this.#courier.hold(detached);
       const pins = this.#pins.get(id);
-      if (pins === undefined) this.#pins.set(id, [loan]);
+      if (pins === undefined) this.#pins.add(id, [loan]);
       else pins.push(loan);
       return loan.ticket;
     });
@@ -206,8 +207,11 @@ export class Payloads {
       this.#words[at + Field.FORMAT] = Format.EMPTY;
     }
     if (this.#pins.size > 0) {
-      for (const loan of this.#pins.get(id) ?? []) this.#courier.unpin(loan);
-      this.#pins.delete(id);
+      const pins = this.#pins.get(id);
+      if (pins !== undefined) {
+        for (let i = 0; i < pins.length; i++) this.#courier.unpin(pins[i]!);
+        this.#pins.delete(id);
+      }
     }
     this.#records.releaseBlock(id);
   }

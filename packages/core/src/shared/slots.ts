@@ -1,11 +1,13 @@
 /** A table that picks its own small integer keys. Several times cheaper than a `Map` or a `Set`. */
 export class Slots<T extends object> {
   #values: (T | undefined)[] = [];
+  /** The vacant keys, up to `#values.length - size`. Popping them would shrink the array, to grow again. */
   #vacant: number[] = [];
   size = 0;
 
   add(value: T): number {
-    const slot = this.#vacant.pop() ?? this.#values.length;
+    const vacancies = this.#values.length - this.size;
+    const slot = vacancies > 0 ? this.#vacant[vacancies - 1]! : this.size;
     this.#values[slot] = value;
     this.size++;
     return slot;
@@ -17,7 +19,7 @@ export class Slots<T extends object> {
 
   delete(slot: number): void {
     this.#values[slot] = undefined;
-    this.#vacant.push(slot);
+    this.#vacant[this.#values.length - this.size] = slot;
     if (--this.size === 0 && this.#values.length > 65_536) {
       this.#values = [];
       this.#vacant = [];

@@ -34,9 +34,9 @@ const BRANDS = new Map<number, (value: object) => boolean>([
 const kindByPrototype = new WeakMap<object, number>();
 
 export function kindOf(value: object): number {
+  if (ArrayBuffer.isView(value)) return VIEW;
   if (isProxy(value)) return HOST;
   if (Array.isArray(value)) return ARRAY;
-  if (ArrayBuffer.isView(value)) return VIEW;
   const prototype: object | null = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return RECORD;
   return prototype === Date.prototype && isDate(value) ? DATE : kindOfInstance(value, prototype);
