@@ -83,7 +83,7 @@ function timePlain(kind: keyof typeof PLAIN, state: 'fresh' | 'used'): Definitio
     async pooled(stage) {
       const skua = await stage.skua();
       if (state === 'used') await useEveryFeature(skua);
-      return { ...use(skua), warmMs: 120 };
+      return { ...use(skua), warmMs: COMPARED.warmMs };
     },
   };
 }

@@ -43,7 +43,7 @@ export function featuresSection(data: Measurements): Blocks {
       leads.length > 0 &&
         `piscina can do the same job in ${leads.length} of them; sab is faster in ${ahead.length} and slower in ${behind.length}. `,
       behind.length > 0 &&
-        `It is furthest behind on ${list(behind.slice(0, 3).map(({ title }) => `“${title}”`))}.`,
+        `It is clearly behind on ${list(behind.slice(0, 3).map(({ title }) => `“${title}”`))}.`,
     ),
     fold(
       'Time for one use of each feature',
