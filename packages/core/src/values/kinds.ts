@@ -109,7 +109,11 @@ export function emptyContainer(kind: number): object {
 /** A snapshot of a `Map`'s keys and values in turn, or a `Set`'s members, whatever a subclass overrides. */
 export function membersOf(collection: object, kind: number): unknown[] {
   if (kind === SET) return [...Set.prototype.values.call(collection)];
-  const members: unknown[] = [];
-  Map.prototype.forEach.call(collection, (value, key) => members.push(key, value));
+  const members = new Array<unknown>(2 * Reflect.get(Map.prototype, 'size', collection));
+  let count = 0;
+  for (const entry of Map.prototype.entries.call(collection)) {
+    members[count++] = entry[0];
+    members[count++] = entry[1];
+  }
   return members;
 }
