@@ -206,12 +206,10 @@ export class Payloads {
       for (const ticket of this.#gifts(at)) this.#courier.redeem(ticket);
       this.#words[at + Field.FORMAT] = Format.EMPTY;
     }
-    if (this.#pins.size > 0) {
-      const pins = this.#pins.get(id);
-      if (pins !== undefined) {
-        for (let i = 0; i < pins.length; i++) this.#courier.unpin(pins[i]!);
-        this.#pins.delete(id);
-      }
+    const pins = this.#pins.get(id);
+    if (pins !== undefined) {
+      for (let i = 0; i < pins.length; i++) this.#courier.unpin(pins[i]!);
+      this.#pins.delete(id);
     }
     this.#records.releaseBlock(id);
   }

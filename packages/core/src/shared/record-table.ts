@@ -1,10 +1,10 @@
-import { INDEX_BITS } from './layout.js';
+import { INDEX_MASK } from './records.js';
 
 const PAGE_BITS = 10;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 const KEPT_PAGES = 64;
 
-const pageOf = (id: number) => (id & ((1 << INDEX_BITS) - 1)) >> PAGE_BITS;
+const pageOf = (id: number) => (id & INDEX_MASK) >> PAGE_BITS;
 
 /** A thread's private values for some of its live records. A `Map` would hash and rehash as they come and go. */
 export class RecordTable<T extends object> {

@@ -75,7 +75,7 @@ export enum Cancel {
 
 // An id is generation:9 | index:22. A state is holder:20 | status:2 | generation:9, where the holder is a
 // `Queue` while the record is queued, and from then on the tag of the thread that claimed it.
-const INDEX_MASK = (1 << INDEX_BITS) - 1;
+export const INDEX_MASK = (1 << INDEX_BITS) - 1;
 const GENERATION_MASK = 511;
 const STATUS_SHIFT = 9;
 const HOLDER_SHIFT = 11;
