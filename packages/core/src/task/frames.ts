@@ -70,19 +70,22 @@ export const ROOT = new Frame();
 ROOT.key = Key.SEEN_BOUNDARY;
 ROOT.next = END;
 
-export const stack = {
-  top: ROOT,
+/** In a class, unlike a literal, V8 tracks that `top` is a frame, which saves each fork and join a check. */
+class Stack {
+  top = ROOT;
   /** The next handle. See handles.ts. */
-  serial: 0,
+  serial = 0;
   /** The boundary of the running scope. */
-  floor: ROOT,
+  floor = ROOT;
   /** Undefined unless the scheduler is beneath the running code on the call stack. */
-  scope: undefined as Scope | undefined,
+  scope: Scope | undefined;
   /** The running scope's oldest frame that the publisher has seen but found no room for. */
-  unpublished: undefined as Frame | undefined,
+  unpublished: Frame | undefined;
   /** How many frames exist. */
-  size: 0,
-};
+  size = 0;
+}
+
+export const stack = new Stack();
 
 /** The thread's scheduler, set as soon as it exists. */
 export const thread = { scheduler: undefined as unknown as Scheduler };
