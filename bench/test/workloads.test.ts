@@ -33,8 +33,10 @@ test("T1's root has its published state", () => {
 });
 
 test.each(['sequential', 'sab'])('the trees have their published sizes on %s', async (contender) => {
-  expect(await answers('trees', contender, '2', 'nqueens', 'skewed', 'uts-t1', 'uts-t3')).toEqual([
+  const trees = ['nqueens', 'skewed', 'skewed-cutoff', 'uts-t1', 'uts-t3'];
+  expect(await answers('trees', contender, '2', ...trees)).toEqual([
     '14200',
+    '3001088763',
     '3001088763',
     '4130071',
     '4112897',

@@ -28,7 +28,8 @@ const TREES = [
   ['uts-t3', 'UTS T3'],
   ['nqueens', 'N-Queens, no cutoff'],
   ['nqueens-cutoff', 'N-Queens, with a cutoff'],
-  ['skewed', 'Skewed tree'],
+  ['skewed', 'Skewed tree, no cutoff'],
+  ['skewed-cutoff', 'Skewed tree, with a cutoff'],
 ] as const;
 
 const LOOPS = [

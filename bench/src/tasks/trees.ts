@@ -1,17 +1,20 @@
-/** The recursive workloads on Skua. Every node is a task, with no sequential cutoff. */
+/**
+ * The recursive workloads on Skua. In `fib`, N-Queens and UTS a node forks every child but one, and calls that
+ * one, so it makes as many forks as the Rayon port does.
+ */
 
 import { fork, type Handle, join, spawn } from '@skua/core';
 import { churn, total } from '../kernels/arithmetic.js';
 import { queens as plainQueens } from '../kernels/recursion.js';
 import { digest } from '../kernels/sha1.js';
-import { childEnds, leaf, MAX_CHILDREN } from '../kernels/skewed.js';
+import { childEnds, leaf, MAX_CHILDREN, skewed as plainSkewed } from '../kernels/skewed.js';
 import { childCount, hashChild } from '../kernels/uts.js';
 
 type Forks = Handle<number>[];
 
 function joinAll(forks: Forks): number {
   let sum = 0;
-  for (let index = forks.length - 1; index >= 0; index--) sum = (sum + join(forks[index]!)) | 0;
+  for (let index = forks.length - 1; index >= 0; index--) sum = (sum + (join(forks[index]!) | 0)) | 0;
   return sum;
 }
 
@@ -32,10 +35,11 @@ export function queens(all: number, columns: number, left: number, right: number
   return placeQueens(all & ~(columns | left | right), all, columns, left, right);
 }
 
-/** Forks a task for each free square. Recursing over them keeps the handles on the stack, not in an array. */
+/** Recursing over the free squares keeps the handles on the stack, not in an array. */
 function placeQueens(free: number, all: number, columns: number, left: number, right: number): number {
   if (free === 0) return 0;
   const queen = free & -free;
+  if (queen === free) return queens(all, columns | queen, (left | queen) << 1, (right | queen) >> 1);
   const placed = fork(queens, all, columns | queen, (left | queen) << 1, (right | queen) >> 1);
   return placeQueens(free ^ queen, all, columns, left, right) + join(placed);
 }
@@ -62,22 +66,34 @@ export function uts(
 ): number {
   const children = childCount(tree, depth, e);
   if (children === 0) return 1;
-  const forks: Forks = new Array(children);
-  for (let child = 0; child < children; child++) {
+  const last = children - 1;
+  const forks: Forks = new Array(last);
+  for (let child = 0; child < last; child++) {
     hashChild(a, b, c, d, e, child);
     forks[child] = fork(uts, tree, depth + 1, digest[0]!, digest[1]!, digest[2]!, digest[3]!, digest[4]!);
   }
-  return 1 + joinAll(forks);
+  hashChild(a, b, c, d, e, last);
+  return (
+    1 + uts(tree, depth + 1, digest[0]!, digest[1]!, digest[2]!, digest[3]!, digest[4]!) + joinAll(forks)
+  );
+}
+
+/** Kept out of its callers, where the closure would make V8 allocate for every leaf. */
+function forkBranches(task: (lo: number, hi: number) => number, lo: number, hi: number): Forks {
+  return childEnds(lo, hi).map((end, child, ends) => fork(task, ends[child - 1] ?? lo, end));
 }
 
 export function skewed(lo: number, hi: number): number {
   if (hi - lo === 1) return leaf(lo);
-  if (hi - lo > MAX_CHILDREN) {
-    return joinAll(childEnds(lo, hi).map((end, child, ends) => fork(skewed, ends[child - 1] ?? lo, end)));
-  }
+  if (hi - lo > MAX_CHILDREN) return joinAll(forkBranches(skewed, lo, hi));
   const forks: Forks = new Array(hi - lo);
   for (let index = lo; index < hi; index++) forks[index - lo] = fork(skewed, index, index + 1);
   return joinAll(forks);
+}
+
+/** Forks wherever a node splits unevenly, and loops over the leaves of a node that is too small to. */
+export function skewedAbove(lo: number, hi: number): number {
+  return hi - lo > MAX_CHILDREN ? joinAll(forkBranches(skewedAbove, lo, hi)) : plainSkewed(lo, hi);
 }
 
 export function skynet(first: number, size: number): number | Promise<number> {

@@ -14,10 +14,8 @@ import {
 } from './definition.js';
 import { callBatches, chunks, descend, UNEVEN_CALLS_PER_WORKER } from './flat-split.js';
 
-const everyone = ({ sweep, most, peers }: Scope) => [
-  ...on(sweep, ...BACKENDS),
-  ...on(most, ...EAGER_BACKENDS, ...peers),
-];
+const lazyOnly = ({ sweep, most, peers }: Scope) => [...on(sweep, ...BACKENDS), ...on(most, ...peers)];
+const everyone = (scope: Scope) => [...lazyOnly(scope), ...on(scope.most, ...EAGER_BACKENDS)];
 
 type Board = Parameters<typeof plain.queens>;
 const BOARD_12: Board = [2 ** 12 - 1, 0, 0, 0];
@@ -54,9 +52,10 @@ function queens(
 const nqueens: Definition = {
   id: 'nqueens',
   title: 'N-Queens, 12 × 12',
-  description: 'Every legal placement is a fork, so the tree is irregular and its tasks are tiny.',
+  description:
+    'Each board forks all of its legal placements but one, so the tree is irregular and its tasks are tiny.',
   ops: 856_188,
-  unit: 'fork',
+  unit: 'placement',
   answer: '14200',
   lineup: everyone,
   ...queens(BOARD_12, (pool) => pool.run('queens', BOARD_12)),
@@ -69,7 +68,7 @@ const nqueensWithCutoff: Definition = {
   ops: 73_712,
   unit: 'solution',
   answer: '73712',
-  lineup: ({ sweep, most, peers }) => [...on(sweep, ...BACKENDS), ...on(most, ...peers)],
+  lineup: lazyOnly,
   ...queens(BOARD_13, (pool) => pool.tasks.queensAbove(5, ...BOARD_13)),
 };
 
@@ -88,38 +87,46 @@ function skewedBatches(limit: number): [number, number][][] {
 
 const unsigned = (sum: number) => sum >>> 0;
 
+function skewedOn(task: 'skewed' | 'skewedAbove'): Pick<Definition, 'answer' | 'sequential' | 'pooled'> {
+  return {
+    answer: '3001088763',
+    sequential: () => trial({ run: () => skewed(0, LEAVES), answer: unsigned, warmMs: LONG_WARM_MS }),
+    async pooled(stage) {
+      if (!stage.isPeer) {
+        const { tasks } = await stage.skua();
+        return trial({ run: () => tasks[task](0, LEAVES), answer: unsigned, warmMs: stealingWarmMs(stage) });
+      }
+      const caller = await stage.caller();
+      const limit = Math.ceil(LEAVES / (UNEVEN_CALLS_PER_WORKER * stage.threads));
+      return trial({
+        run: () => callBatches(caller, 'skewedBatch', skewedBatches(limit)),
+        answer: unsigned,
+        warmMs: LONG_WARM_MS,
+        settings: `subtrees packed into calls of up to ${limit} leaves`,
+      });
+    },
+  };
+}
+
 const skewedTree: Definition = {
   id: 'skewed',
   title: 'Skewed tree',
-  description: '100 roots split into 50 to 200 very uneven subtasks, down to 2,000,000 leaves.',
+  description: '100 roots split into 50 to 200 very uneven subtasks, down to 2,000,000 leaves, each a fork.',
   ops: 2_224_778,
   unit: 'fork',
-  answer: '3001088763',
   lineup: everyone,
-  sequential: () =>
-    trial({
-      run: () => skewed(0, LEAVES),
-      answer: unsigned,
-      warmMs: LONG_WARM_MS,
-    }),
-  async pooled(stage) {
-    if (!stage.isPeer) {
-      const { tasks } = await stage.skua();
-      return trial({
-        run: () => tasks.skewed(0, LEAVES),
-        answer: unsigned,
-        warmMs: stealingWarmMs(stage),
-      });
-    }
-    const caller = await stage.caller();
-    const limit = Math.ceil(LEAVES / (UNEVEN_CALLS_PER_WORKER * stage.threads));
-    return trial({
-      run: () => callBatches(caller, 'skewedBatch', skewedBatches(limit)),
-      answer: unsigned,
-      warmMs: LONG_WARM_MS,
-      settings: `subtrees packed into calls of up to ${limit} leaves`,
-    });
-  },
+  ...skewedOn('skewed'),
+};
+
+const skewedWithCutoff: Definition = {
+  id: 'skewed-cutoff',
+  title: 'Skewed tree, with a cutoff',
+  description:
+    'The same tree. Each uneven subtask is a fork, and one with 200 leaves or fewer loops over them.',
+  ops: LEAVES,
+  unit: 'leaf',
+  lineup: lazyOnly,
+  ...skewedOn('skewedAbove'),
 };
 
 function search(
@@ -182,6 +189,7 @@ export const workloads: Definition[] = [
   nqueens,
   nqueensWithCutoff,
   skewedTree,
+  skewedWithCutoff,
   search('t1', 4_130_071, 'A bushy geometric tree of depth 10, with a SHA-1 hash at each node.', searchers),
   search(
     't3',
