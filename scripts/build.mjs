@@ -18,6 +18,7 @@ const common = {
 };
 
 if (existsSync('src/worker.ts')) Object.assign(define, await embedWorker(manifest.name, common));
+define.WORKER_SETUP = 'undefined';
 
 const library = await rolldown({
   ...common,

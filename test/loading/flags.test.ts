@@ -4,11 +4,14 @@ import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
 import { userEnv } from '../packaging/npm.js';
 import { project } from '../packaging/project.js';
-import { cjsMain, esmMain, esmTasks, PARALLEL, usePool } from '../packaging/sources.js';
+import { cjsMain, cjsTasks, esmMain, esmTasks, PARALLEL, usePool } from '../packaging/sources.js';
 
 const app = project({
   'main.js': esmMain('tasks.js'),
   'tasks.js': esmTasks(),
+  'tasks.cjs': cjsTasks(),
+  'main.cjs': cjsMain('tasks.cjs'),
+  'early.js': `import 'skua';`,
   'pool.test.js': `
     import { test } from 'node:test';
     import { createPool } from 'skua';
@@ -23,6 +26,9 @@ describe.concurrent('a pool starts under', () => {
     ['--inspect', ['--inspect=127.0.0.1:0', 'main.js']],
     ['--max-old-space-size', ['--max-old-space-size=256', 'main.js']],
     ['--enable-source-maps', ['--enable-source-maps', 'main.js']],
+    ['--import of Skua', ['--import', './early.js', 'main.js']],
+    ['--import of the task module', ['--import', './tasks.js', 'main.js']],
+    ['--require of the task module', ['--require', './tasks.cjs', 'main.cjs']],
     ['--test', ['--test', 'pool.test.js']],
   ])('%s', async (_, args) => {
     expect(await app.node(...args)).toContain(PARALLEL);

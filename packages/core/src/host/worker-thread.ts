@@ -3,14 +3,14 @@ import { MessageChannel, type MessagePort, setEnvironmentData, Worker } from 'no
 import { skuaError } from '../errors.js';
 import { threadOf } from '../shared/layout.js';
 import {
-  SETUP_KEY,
+  LAUNCH_KEY,
   type TaskInfo,
   type ToHost,
   type ToWorker,
   type WorkerSetup,
 } from '../shared/messages.js';
 import { drainPort } from '../shared/ports.js';
-import { BOOTSTRAP_URL, CODE_KEY, workerCode } from './bootstrap.js';
+import { BOOTSTRAP_URL, launchData } from './bootstrap.js';
 import type { PoolOptions } from './options.js';
 import { outputOf } from './output.js';
 
@@ -110,8 +110,7 @@ export class WorkerThread {
 
 /** The setup goes in the environment data, which leaves `workerData` to the user. */
 function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits }: PoolOptions): Worker {
-  setEnvironmentData(SETUP_KEY, setup);
-  setEnvironmentData(CODE_KEY, workerCode());
+  setEnvironmentData(LAUNCH_KEY, launchData(setup));
   try {
     return new Worker(new URL(BOOTSTRAP_URL), {
       name: `skua ${threadOf(setup.tag)}`,
@@ -124,6 +123,6 @@ function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits 
     const message = `Node refused the workerData, env, execArgv or resourceLimits: ${(cause as Error).message}`;
     throw skuaError('ERR_SKUA_INVALID_OPTION', message, { cause });
   } finally {
-    for (const key of [SETUP_KEY, CODE_KEY]) setEnvironmentData(key, undefined as never);
+    setEnvironmentData(LAUNCH_KEY, undefined as never);
   }
 }

@@ -4,7 +4,6 @@
  * Every element type is read through an `Int32Array`, which keeps each loop monomorphic. A pass spreads a range
  * over buckets by its own least and greatest key, so it spends no digit on bits that the range has in common.
  */
-import { endianness } from 'node:os';
 
 /** How the words of an element turn into keys that compare as signed integers. */
 export interface Order {
@@ -25,7 +24,8 @@ export interface Digit {
 }
 
 const SIGN = 1 << 31;
-const HIGH_WORD = endianness() === 'LE' ? 1 : 0;
+/** Which word of a 64-bit element has the sign. Asking `node:os` would load it in every worker. */
+const HIGH_WORD = new Int32Array(Float64Array.of(-0).buffer).indexOf(SIGN);
 /** With more buckets than this, the places being written to no longer fit in the cache. */
 const MAX_DIGIT_BITS = 11;
 export const MAX_BUCKETS = 1 << MAX_DIGIT_BITS;

@@ -1,8 +1,8 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Modules } from './modules.js';
 
-/** The key of the environment data through which a new worker gets its `WorkerSetup`. */
-export const SETUP_KEY = 'skua.worker';
+/** The key of the environment data through which a new worker gets its code and its `WorkerSetup`. */
+export const LAUNCH_KEY = 'skua.worker';
 
 export interface WorkerSetup extends Modules {
   readonly region: SharedArrayBuffer;

@@ -1,9 +1,11 @@
+import { getEnvironmentData } from 'node:worker_threads';
 import { skuaError } from '../errors.js';
 import { parallelFind } from '../parallel/find.js';
 import { parallelFor } from '../parallel/for.js';
 import { parallelMap } from '../parallel/map.js';
 import { parallelReduce } from '../parallel/reduce.js';
 import { parallelSort } from '../parallel/sort.js';
+import { LAUNCH_KEY } from '../shared/messages.js';
 import { currentTask, onShutdown, spawn, yieldNow } from './async.js';
 import { cancel, fork, join } from './fork-join.js';
 import { thread } from './frames.js';
@@ -33,18 +35,37 @@ const own = {
   yieldNow,
 };
 
+type Api = typeof own;
+
 const KEY = Symbol.for('skua.api');
-if (!(KEY in globalThis)) Object.defineProperty(globalThis, KEY, { value: own });
 
-/**
- * The functions of the first copy of Skua that this thread loaded. In a worker that is the worker's own, so
- * a task module forks in parallel whichever copy a loader or bundler gave it.
- */
-export const api = Reflect.get(globalThis, KEY) as typeof own;
-
-if (api.version !== own.version) {
+function registered(): Api {
+  const first = (Reflect.get(globalThis, KEY) ?? own) as Api;
+  if (first.version === own.version) return first;
   throw skuaError(
     'ERR_SKUA_VERSION_MISMATCH',
-    `Skua ${own.version} was loaded on a thread that already runs Skua ${api.version}. Install one version for both the pool and its task module.`,
+    `Skua ${own.version} was loaded on a thread that runs Skua ${first.version}. Install one version for both the pool and its task module.`,
   );
 }
+
+function register(): Api {
+  if (!(KEY in globalThis)) Object.defineProperty(globalThis, KEY, { value: own });
+  return registered();
+}
+
+/** For a copy that `--import` or `--require` loads in a worker, before the worker's own has registered. */
+function forward(): Api {
+  const forwarders = Object.entries(own).map(([name, member]) => [
+    name,
+    typeof member === 'function'
+      ? (...args: unknown[]) => Reflect.apply(Reflect.get(registered(), name), undefined, args)
+      : member,
+  ]);
+  return Object.fromEntries(forwarders);
+}
+
+/**
+ * The functions of one copy of Skua for the whole thread: in a worker its own, and elsewhere the first to load.
+ * So a task module forks in parallel whichever copy a loader or bundler gave it.
+ */
+export const api = getEnvironmentData(LAUNCH_KEY) === undefined ? register() : forward();

@@ -1,10 +1,10 @@
-import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { Thread, threadBlock, threadOf } from '../shared/layout.js';
-import { SETUP_KEY, type WorkerSetup } from '../shared/messages.js';
+import type { WorkerSetup } from '../shared/messages.js';
 
-/** Defined in a pool's worker. Reading it removes it, so threads that a task starts do not inherit it. */
-export const setup = getEnvironmentData(SETUP_KEY) as WorkerSetup | undefined;
-setEnvironmentData(SETUP_KEY, undefined as never);
+/** A parameter of the worker's code. In every other copy of Skua, the build makes it `undefined`. */
+declare const WORKER_SETUP: WorkerSetup | undefined;
+
+export const setup = WORKER_SETUP;
 
 /** The thread's `Thread.BEAT` word. It exists from the start so that V8 can compile in its address. */
 export const beat =
