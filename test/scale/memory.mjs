@@ -1,4 +1,4 @@
-// node memory.mjs BACKEND SCENARIO COUNT: handles COUNT fresh shared buffers of 1 MiB while one worker is stuck
+// node memory.mjs BACKEND SCENARIO COUNT: handles COUNT fresh buffers of 1 MiB while one worker is stuck
 // in a long task, and prints by how many MiB resident memory grew at its peak.
 import assert from 'node:assert/strict';
 import { latches, raise, reached } from '../support/latch.mjs';
@@ -16,6 +16,7 @@ async function repeat(step) {
 const scenarios = {
   arguments: () => repeat(() => pool.tasks.lastByte(freshBuffer(MIB))),
   results: () => repeat(async () => (await pool.tasks.freshBuffer(MIB)).at(-1)),
+  copies: () => repeat(async () => (await pool.tasks.echo(new Uint8Array(MIB).fill(1, -1))).at(-1)),
   forks: async () => assert.equal(await pool.tasks.forkFreshBuffers(+count, MIB), +count),
 };
 

@@ -40,3 +40,7 @@ describe.each(backends.map((backend, index) => ({ ...backend, index })))(
     });
   },
 );
+
+test('memory is steady under a stream of copied buffers', async () => {
+  expect(await growthOf('sab', 'copies', 4 * BUFFER_ALLOWANCE)).toBeLessThan(BUFFER_ALLOWANCE / 2);
+});

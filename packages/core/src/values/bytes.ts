@@ -1,4 +1,5 @@
 import { Buffer } from 'node:buffer';
+import { noteBuffer } from './heap-anchor.js';
 
 /** The methods behind `Buffer`'s `write` and `toString`, which skip their parsing of arguments. */
 interface TextBuffer extends Buffer {
@@ -34,6 +35,7 @@ export function copyBytes(source: Uint8Array, target: Buffer, offset: number): v
 /** A copy that has an `ArrayBuffer` to itself. */
 export function cloneBytes(source: Uint8Array): Uint8Array<ArrayBuffer> {
   if (source.length < NATIVE_COPY_BYTES) return new Uint8Array(source);
+  noteBuffer(source.length);
   // Skips zeroing.
   const clone = Buffer.allocUnsafeSlow(source.length);
   copyBytes(source, clone, 0);
