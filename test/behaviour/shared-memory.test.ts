@@ -1,9 +1,41 @@
 import { sharedArray } from '@skua/core';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { submissions } from './routes.js';
 import { backends, coded, range, taskModule } from './setup.js';
+import { outline } from './tasks/routes.mjs';
 
 const holding = (view) => new Map([['deep', [{ view }]]]);
+
+class Samples extends Float32Array {}
+const VIEW_TYPES = [
+  ...[Uint8Array, Uint8ClampedArray, Int8Array, Int16Array, Uint16Array, Int32Array, Uint32Array],
+  ...[Float32Array, Float64Array, BigInt64Array, BigUint64Array, DataView, Buffer, Samples],
+  ...('Float16Array' in globalThis ? [globalThis.Float16Array] : []),
+];
+
+/** Up to ten numbers and views. Some of the views have a buffer in common. */
+const numbersAndViews = fc
+  .array(
+    fc.oneof(
+      fc.double(),
+      fc.record({
+        Type: fc.constantFrom(...VIEW_TYPES),
+        buffer: fc.nat(15),
+        offset: fc.nat(4),
+        length: fc.nat(4),
+      }),
+    ),
+    { maxLength: 10 },
+  )
+  .map((plans) => {
+    const buffers = range(16).map(() => new SharedArrayBuffer(64));
+    return plans.map((plan) => {
+      if (typeof plan === 'number') return plan;
+      const place = [buffers[plan.buffer], 8 * plan.offset, plan.length];
+      return plan.Type === Buffer ? Buffer.from(...place) : new plan.Type(...place);
+    });
+  });
 
 describe('sharedArray', () => {
   test('takes a length, an array, a typed array or an iterable', () => {
@@ -38,6 +70,34 @@ describe.each(backends)('shared memory on $name', ({ share }) => {
     (await tasks.echo(new DataView(buffer, 1))).setUint8(0, 5);
     new Uint8Array(await tasks.echo(buffer))[0] = 4;
     expect([...new Uint8Array(buffer)]).toEqual([4, 5, 0, 7, 0, 0, 9, 0]);
+  });
+
+  test('any list of numbers and views arrives as it was, and each view comes back', async () => {
+    const pool = await shared();
+    const arrives = async (values) => {
+      const expected = outline(...values);
+      expect(await pool.run('outline', values)).toEqual(expected);
+      for (const value of values) expect(outline(await pool.tasks.echo(value))).toEqual(outline(value));
+    };
+    await fc.assert(fc.asyncProperty(numbersAndViews, arrives), { seed: 1, numRuns: 200 });
+  });
+
+  test('a view that is passed twice arrives as one', async () => {
+    const view = sharedArray(Int32Array, 1);
+    const [first, second] = await (await shared()).tasks.list(view, view);
+    expect(first).toBe(second);
+  });
+
+  test('a view on a growable buffer still follows it', async () => {
+    const growable = new SharedArrayBuffer(4, { maxByteLength: 64 });
+    const view = await (await shared()).tasks.echo(new Uint8Array(growable));
+    growable.grow(64);
+    expect(view.length).toBe(64);
+  });
+
+  test('a view that starts past 2 GiB keeps its place', async () => {
+    const view = new Int32Array(new SharedArrayBuffer(2 ** 31 + 8), 2 ** 31, 2);
+    expect(outline(await (await shared()).tasks.echo(view))).toEqual(outline(view));
   });
 
   test('growable buffers and WebAssembly memories stay shared', async () => {

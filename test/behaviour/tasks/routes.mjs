@@ -81,6 +81,21 @@ export function writeAt(holder, index, value) {
   holder.get('deep')[0].view[index] = value;
 }
 
+const marks = { made: 0 };
+
+/** What tells numbers and shared views apart. The first to see a buffer marks it, which shows that it is shared. */
+export function outline(...values) {
+  return values.map((value) => {
+    if (typeof value === 'number') return value;
+    const { buffer, byteOffset, byteLength } = value;
+    const mark = new Int32Array(buffer, 0, 1);
+    mark[0] ||= ++marks.made;
+    const type = Buffer.isBuffer(value) ? 'Buffer' : value[Symbol.toStringTag];
+    const sameBuffer = values.findIndex((other) => other.buffer === buffer);
+    return { type, byteOffset, byteLength, mark: mark[0], sameBuffer };
+  });
+}
+
 export function makeShared(value) {
   return { view: sharedArray(Int32Array, [value, 0]) };
 }

@@ -15,6 +15,7 @@ export function sharesMemory({ attachments }: Encoded): boolean {
 /** Writes a call's arguments, moving what `transfer` has listed. Says whether they include shared memory. */
 export function writeValues(payloads: Payloads, record: number, args: readonly unknown[]): boolean {
   const transfers = api.takeTransfers(args);
+  if (transfers === undefined && payloads.writeViews(record, args)) return true;
   const encoded = encodeArguments(args, transfers?.moved);
   const shared = encoded.attachments.length > 0 && sharesMemory(encoded);
   payloads.writeLent(record, encoded, transfers && successorsOf(transfers.moved));

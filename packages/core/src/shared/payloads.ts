@@ -5,6 +5,8 @@ import { MAX_BLOCK_BYTES } from './free-lists.js';
 import { Field, INLINE_BYTES } from './layout.js';
 import { RecordTable } from './record-table.js';
 import { addressOf, type Records } from './records.js';
+import { unboxed } from './unboxed.js';
+import { ViewLists } from './view-lists.js';
 
 /**
  * A record's FORMAT word is tickets:27 | lent:1 | failed:1 | format:3. Encoded data is the tickets of its
@@ -20,6 +22,9 @@ enum Format {
   BLOCK = 4,
   /** Too large for the heap, or the heap is full: in a buffer of its own, whose ticket is inline. */
   BUFFER = 5,
+  /** Arguments, and one value. See view-lists.ts. */
+  VIEW_LIST = 6,
+  VIEW = 7,
 }
 const FORMAT_MASK = 7;
 const FAILED = 8;
@@ -51,6 +56,7 @@ export class Payloads {
   readonly #words: Int32Array;
   readonly #doubles: Float64Array;
   readonly #bytes: Bytes;
+  readonly #viewLists: ViewLists;
   readonly #pins = new RecordTable<Loan[]>();
 
   constructor(records: Records, courier: Courier) {
@@ -59,6 +65,7 @@ export class Payloads {
     this.#words = records.words;
     this.#doubles = new Float64Array(records.words.buffer);
     this.#bytes = new Bytes(records.words.buffer);
+    this.#viewLists = new ViewLists(this.#words, this.#doubles);
   }
 
   /** Writes arguments that are all numbers, or says that they are not. */
@@ -77,20 +84,39 @@ export class Payloads {
     return true;
   }
 
+  /** Writes arguments that are a few numbers and views on shared memory, or says that they are not. */
+  writeViews(id: number, args: readonly unknown[]): boolean {
+    const at = addressOf(id);
+    const buffers = this.#viewLists.write(at, args);
+    if (buffers === undefined) return false;
+    const first = (at + Field.INLINE) >> 1;
+    for (let i = 0; i < buffers.length; i++)
+      this.#doubles[first + i] = this.#pin(id, this.#courier.lend(buffers[i]!));
+    this.#words[at + Field.FORMAT] = (buffers.length << TICKETS_SHIFT) | LENT | Format.VIEW_LIST;
+    return true;
+  }
+
   writeArguments(id: number, args: readonly unknown[]): void {
-    if (!this.writeNumbers(id, args)) this.writeLent(id, encodeArguments(args));
+    if (!this.writeNumbers(id, args) && !this.writeViews(id, args)) this.writeLent(id, encodeArguments(args));
   }
 
   /** Writes a value that any worker may read. `moved` maps its transferred attachments to what they became. */
   writeLent(id: number, encoded: Encoded, moved?: ReadonlyMap<object, object>): void {
     this.#write(id, encoded, LENT, (object, once) => {
       const detached = moved?.get(object);
-      const loan = detached === undefined ? this.#courier.lend(object, once) : this.#courier.hold(detached);
-      const pins = this.#pins.get(id);
-      if (pins === undefined) this.#pins.add(id, [loan]);
-      else pins.push(loan);
-      return loan.ticket;
+      return this.#pin(
+        id,
+        detached === undefined ? this.#courier.lend(object, once) : this.#courier.hold(detached),
+      );
     });
+  }
+
+  /** Keeps the loan until the record is freed, and returns its ticket. */
+  #pin(id: number, loan: Loan): number {
+    const pins = this.#pins.get(id);
+    if (pins === undefined) this.#pins.add(id, [loan]);
+    else pins.push(loan);
+    return loan.ticket;
   }
 
   /** Writes a value for the thread `reader` alone. */
@@ -106,7 +132,14 @@ export class Payloads {
       this.#doubles[(at + Field.INLINE) >> 1] = value;
       this.#words[at + Field.FORMAT] = Format.NUMBER;
     } else if (value !== undefined) {
-      this.writeGiven(id, encode(value, moved), reader, borrowed, moved);
+      const buffers =
+        ArrayBuffer.isView(value) && moved === undefined ? this.#viewLists.write(at, [value]) : undefined;
+      if (buffers === undefined) {
+        this.writeGiven(id, encode(value, moved), reader, borrowed, moved);
+        return;
+      }
+      this.#doubles[(at + Field.INLINE) >> 1] = this.#give(buffers[0]!, reader, borrowed, undefined);
+      this.#words[at + Field.FORMAT] = (1 << TICKETS_SHIFT) | Format.VIEW;
     }
   }
 
@@ -117,10 +150,18 @@ export class Payloads {
     borrowed?: Borrowed,
     moved?: readonly object[],
   ): void {
-    this.#write(id, encoded, 0, (object) => {
-      const ticket = borrowed?.find((loan) => loan.object === object)?.ticket;
-      return ticket ?? this.#courier.give(reader, object, moved?.includes(object) ?? false);
-    });
+    this.#write(id, encoded, 0, (object) => this.#give(object, reader, borrowed, moved));
+  }
+
+  /** A ticket for the object. What the reader has lent needs no gift. */
+  #give(
+    object: object,
+    reader: number,
+    borrowed: Borrowed | undefined,
+    moved: readonly object[] | undefined,
+  ): number {
+    const ticket = borrowed?.find((loan) => loan.object === object)?.ticket;
+    return ticket ?? this.#courier.give(reader, object, moved?.includes(object) ?? false);
   }
 
   /** Replaces whatever the record holds. */
@@ -187,6 +228,10 @@ export class Payloads {
         for (let i = 0; i < count; i++) args[i] = unboxed(this.#doubles[first + i]!);
         return args;
       }
+      case Format.VIEW_LIST:
+        return this.#viewLists.read(at, this.#attachments(at, format));
+      case Format.VIEW:
+        return this.#viewLists.read(at, this.#attachments(at, format))[0];
       default:
         return this.#decode(at, format);
     }
@@ -279,16 +324,26 @@ export class Payloads {
   #decode(at: number, format: number): unknown {
     const length = this.#words[at + Field.LENGTH]!;
     const header = (format >> TICKETS_SHIFT) * 8;
-    const separate = (format & FORMAT_MASK) === Format.BUFFER;
-    const offset = this.#start(at, format) * 4 + header;
-    if (header === 0 && !separate) return decode(this.#bytes, offset, length, NOTHING);
-
-    const only =
-      header === 8 && !separate ? this.#courier.loanOf(this.#doubles[(offset - header) >> 3]!) : undefined;
-    if (only !== undefined) {
-      if ((format & LENT) !== 0) this.borrowed = [only];
-      return decode(this.#bytes, offset, length, [only.object]);
+    if ((format & FORMAT_MASK) === Format.BUFFER) {
+      const objects = this.#redeemAll(at, format);
+      return decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects);
     }
+    const objects = header === 0 ? NOTHING : this.#attachments(at, format);
+    return decode(this.#bytes, this.#start(at, format) * 4 + header, length, objects);
+  }
+
+  /** For a payload in the region. Most that have attachments have one loan. */
+  #attachments(at: number, format: number): object[] {
+    const only =
+      format >> TICKETS_SHIFT === 1
+        ? this.#courier.loanOf(this.#doubles[this.#start(at, format) >> 1]!)
+        : undefined;
+    if (only === undefined) return this.#redeemAll(at, format);
+    if ((format & LENT) !== 0) this.borrowed = [only];
+    return [only.object];
+  }
+
+  #redeemAll(at: number, format: number): object[] {
     const objects: object[] = [];
     const borrowed: Loan[] = [];
     for (const ticket of this.#tickets(at, format)) {
@@ -297,16 +352,8 @@ export class Payloads {
       objects.push(loan?.object ?? this.#courier.redeem(ticket) ?? lost());
     }
     if ((format & LENT) !== 0) this.borrowed = borrowed;
-    return separate
-      ? decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects)
-      : decode(this.#bytes, offset, length, objects);
+    return objects;
   }
-}
-
-/** An integer read from doubles can reach a task boxed, and V8 would then compile the task's arithmetic for doubles. */
-function unboxed(value: number): number {
-  const integer = value | 0;
-  return Object.is(integer, value) ? integer : value;
 }
 
 function allocateBuffer(size: number): SharedArrayBuffer {

@@ -10,7 +10,7 @@ interface ViewType {
   readonly BYTES_PER_ELEMENT?: number;
 }
 
-/** The order is part of the encoding. `Float16Array` is missing before Node 24. */
+/** The order is part of the encoding, and shared/view-lists.ts has no code for a fifteenth. `Float16Array` is missing before Node 24. */
 const NAMES = [
   'Buffer',
   'Uint8Array',
@@ -93,7 +93,11 @@ export function bytesOf(data: ArrayBufferView | ArrayBuffer): Uint8Array {
 /** The length to make the same view with: `undefined` if it follows its buffer as that grows. */
 export function lengthOf(view: ArrayBufferView, type: number, buffer: ArrayBufferLike): number | undefined {
   if ((buffer as SharedArrayBuffer).growable && tracksLength(view)) return undefined;
-  return view.byteLength / ELEMENT_BYTES[type]!;
+  return elementsIn(type, view.byteLength);
+}
+
+export function elementsIn(type: number, byteLength: number): number {
+  return byteLength / ELEMENT_BYTES[type]!;
 }
 
 /** JavaScript cannot ask, but V8's serialization of a view ends with this flag. */
