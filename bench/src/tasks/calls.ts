@@ -40,3 +40,7 @@ export async function waitThenChore(chore: Chore & { waitMs: number }): Promise<
 export function scoreRecord(record: { id: number; name: string }): { id: number; score: number } {
   return { id: record.id, score: record.name.length };
 }
+
+export function blockUntil(released: Int32Array): void {
+  Atomics.wait(released, 0, 0);
+}

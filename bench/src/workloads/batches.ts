@@ -1,10 +1,11 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { checksum, mix, roundsFor, total } from '../kernels/arithmetic.js';
+import { letCompilerFinish } from '../measure/warm-up.js';
 import { BACKENDS } from '../plan/contenders.js';
 import { type Chore, doChores } from '../tasks/calls.js';
 import { type Definition, FEW_PROCESSES, on, trial, withBusyMain } from './definition.js';
-import { burst } from './echo.js';
+import { burst, sharedView } from './echo.js';
 import { chunks } from './flat-split.js';
 
 const MAPPED = 1_000_000;
@@ -144,29 +145,35 @@ export const workloads: Definition[] = [
     busyThreads: withBusyMain,
     async pooled(stage) {
       const { call } = await stage.caller();
-      const stalls = monitorEventLoopDelay({ resolution: 1 });
-      /** Every worker is kept busy until all calls are made, so that making them is no part of a stall. */
+      const worst = { maxStallMs: 0, p99StallMs: 0 };
+      /** The workers are blocked until the calls are made and V8 has finished collecting after that. */
       const flood = async (calls: number) => {
-        const blockers = burst(stage.threads, (index) =>
-          call('doChore', { index, rounds: roundsFor(calls * 2000) }),
-        );
+        const released = sharedView(4);
+        const blockers = burst(stage.threads, () => call('blockUntil', released));
         let sum = 0;
         const done = burst(calls, async (index) => {
           const doubled = await call<number>('double', index);
           sum += doubled;
         });
+        await letCompilerFinish();
+        // One that was enabled again would count the time since it was disabled as a stall.
+        const stalls = monitorEventLoopDelay({ resolution: 1 });
         stalls.enable();
-        await nextTurn();
+        await sleep(2);
+        Atomics.store(released, 0, 1);
+        Atomics.notify(released, 0);
         await Promise.all([blockers, done]);
         await sleep(2);
         stalls.disable();
+        worst.maxStallMs = Math.max(worst.maxStallMs, stalls.max / 1e6);
+        worst.p99StallMs = Math.max(worst.p99StallMs, stalls.percentile(99) / 1e6);
         return sum;
       };
       return {
         run: () => flood(FLOOD),
         warm: () => flood(BURST),
-        start: () => stalls.reset(),
-        metrics: () => ({ maxStallMs: stalls.max / 1e6, p99StallMs: stalls.percentile(99) / 1e6 }),
+        start: () => Object.assign(worst, { maxStallMs: 0, p99StallMs: 0 }),
+        metrics: () => worst,
       };
     },
   },
