@@ -25,7 +25,8 @@ export class ObjectList {
 /** Numbers objects in order of first appearance. */
 export class Identities {
   readonly list = new ObjectList();
-  #index: Map<object | undefined, number> | undefined;
+  /** Until an object comes twice, a `Set` will do. It is smaller, and takes one look-up in place of two. */
+  #index: Set<object | undefined> | Map<object | undefined, number> | undefined;
 
   /** The number of an object seen before. A new one is given the next number, and -1 is returned. */
   visit(item: object): number {
@@ -44,7 +45,15 @@ export class Identities {
 
   #visitIndexed(item: object): number {
     const { items, size } = this.list;
-    this.#index ??= new Map(items.slice(0, size).map((known, i) => [known, i]));
+    this.#index ??= new Set(items.slice(0, size));
+    if (this.#index instanceof Set) {
+      if (size < CAPACITY && this.#index.add(item).size > size) {
+        this.list.add(item);
+        return -1;
+      }
+      this.#index = new Map();
+      for (let i = 0; i < size; i++) this.#index.set(items[i], i);
+    }
     const known = this.#index.get(item);
     if (known !== undefined) return known;
     if (size === CAPACITY) {
