@@ -18,26 +18,33 @@ const common = {
 };
 
 if (existsSync('src/worker.ts')) Object.assign(define, await embedWorker(manifest.name, common));
-define.WORKER_SETUP = 'undefined';
+define.WORKER_ORDERS = 'undefined';
 
-const library = await rolldown({
-  ...common,
-  input: entriesOf(manifest).map((name) => `src/${name}.ts`),
-  external: (id) => !id.startsWith('.') && !isAbsolute(id) && !id.startsWith('src/'),
-});
-for (const [format, extension] of Object.entries({ esm: 'js', cjs: 'cjs' })) {
-  const name = `[name].${extension}`;
-  const { output } = await library.generate({
-    format,
-    strict: true,
-    // Each file costs a millisecond to load.
-    codeSplitting: { groups: [{ name: 'shared', minShareCount: 2 }] },
-    // Less to parse at start-up. The declarations keep the comments that editors show.
-    comments: { legal: true, annotation: true, jsdoc: false },
-    entryFileNames: name,
-    chunkFileNames: `chunks/${name}`,
+// Each file costs half a millisecond to load, in every worker too. So entries share none, except for the two of
+// core that have state in common.
+const entries = entriesOf(manifest).map((name) => `src/${name}.ts`);
+const together = entries.filter((path) => /\/(index|backend)\.ts$/.test(path));
+const bundles = [together, ...entries.filter((path) => !together.includes(path))];
+
+for (const input of bundles) {
+  const library = await rolldown({
+    ...common,
+    input,
+    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !id.startsWith('src/'),
   });
-  for (const { fileName, code } of output) emit(`dist/${fileName}`, code);
+  for (const [format, extension] of Object.entries({ esm: 'js', cjs: 'cjs' })) {
+    const name = `[name].${extension}`;
+    const { output } = await library.generate({
+      format,
+      strict: true,
+      codeSplitting: { groups: [{ name: 'shared', minShareCount: 2 }] },
+      // Less to parse at start-up. The declarations keep the comments that editors show.
+      comments: { legal: true, annotation: true, jsdoc: false },
+      entryFileNames: name,
+      chunkFileNames: `chunks/${name}`,
+    });
+    for (const { fileName, code } of output) emit(`dist/${fileName}`, code);
+  }
 }
 
 const { status } = spawnSync('tsc', { shell: true, stdio: 'inherit' });

@@ -39,5 +39,5 @@ function asFunction(code) {
     (text, [start, end, next]) => text.slice(0, start) + next + text.slice(end),
     code,
   );
-  return `(async function ($require, $import, WORKER_SETUP) { 'use strict'; ${body}})\n`;
+  return `(async function ($require, $import, WORKER_ORDERS) { 'use strict'; ${body}})\n`;
 }

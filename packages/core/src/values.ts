@@ -3,10 +3,7 @@ export { skuaError } from './errors.js';
 export { CLOSE_RULES, callRules, checkOptions, POOL_RULES } from './host/options.js';
 export {
   Bytes,
-  copy,
-  copyThrown,
   decode,
-  deepFreeze,
   type Encoded,
   encode,
   encodeArguments,
@@ -15,4 +12,6 @@ export {
   ListEncoder,
 } from './values/codec.js';
 export type { Copied } from './values/copied.js';
+export { copy, copyThrown } from './values/copy.js';
+export { deepFreeze } from './values/deep.js';
 export { fromBytes, refuseAttachments, toBytes } from './values/standalone.js';

@@ -1,7 +1,5 @@
 /** A worker's life: connect, load the task module, run the loop, shut down. */
-import { once } from 'node:events';
 import { setImmediate } from 'node:timers';
-import { type MessagePort, parentPort } from 'node:worker_threads';
 import { HOST_TAG, Thread } from './shared/layout.js';
 import type { ToHost, ToWorker } from './shared/messages.js';
 import { drainPort } from './shared/ports.js';
@@ -9,15 +7,13 @@ import { NONE } from './shared/queues.js';
 import { Kind } from './shared/records.js';
 import './task/api.js';
 import { thread } from './task/frames.js';
-import { block, courier, payloads, records, setup, words } from './worker/context.js';
+import { block, control, courier, payloads, records, setup, words } from './worker/context.js';
 import { loadTasks } from './worker/loading/load-tasks.js';
 import { flushLogs, protectLogs } from './worker/logs.js';
 import { startLoop, stopLoop } from './worker/loop.js';
 import { register } from './worker/registry.js';
 import { shutdownHooks, workerScheduler } from './worker/scheduler.js';
 
-// The first message brings a port of Skua's own, which leaves `parentPort` to the tasks.
-const [control] = (await once(parentPort as MessagePort, 'message')) as [MessagePort];
 const { exit } = process;
 
 function receive(message: ToWorker): void {

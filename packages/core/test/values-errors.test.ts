@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
-import { copyThrown, encodeThrown } from '../src/values/codec.js';
+import { encodeThrown } from '../src/values/codec.js';
+import { copyThrown } from '../src/values/copy.js';
 import { deliver, nest, routes } from './values-routes.js';
 
 const thrownRoutes = Object.entries<(value: unknown) => any>({

@@ -1,8 +1,6 @@
 // Every way a value can travel. They must all agree.
 import {
   Bytes,
-  copy,
-  copyArguments,
   decode,
   type Encoded,
   encode,
@@ -10,6 +8,7 @@ import {
   encodeEach,
   ListEncoder,
 } from '../src/values/codec.js';
+import { copy, copyArguments } from '../src/values/copy.js';
 
 const OFFSET = 24;
 

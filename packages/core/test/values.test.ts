@@ -3,15 +3,9 @@ import { createHash, createSecretKey, webcrypto } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
-import {
-  copyArguments,
-  deepFreeze,
-  encode,
-  encodeArguments,
-  encodeEach,
-  holdsPrivateMemory,
-  ListEncoder,
-} from '../src/values/codec.js';
+import { encode, encodeArguments, encodeEach, ListEncoder } from '../src/values/codec.js';
+import { copyArguments } from '../src/values/copy.js';
+import { deepFreeze, holdsPrivateMemory } from '../src/values/deep.js';
 import { USES_BEFORE_COMPILING } from '../src/values/shape-code.js';
 import { fromBytes, refuseAttachments, toBytes } from '../src/values.js';
 import { deliver, nest, routes } from './values-routes.js';

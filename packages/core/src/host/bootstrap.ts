@@ -1,37 +1,51 @@
 /**
  * What a worker starts on. A `data:` URL is the one kind of entry that works under any flags and in any
  * bundle, but Node copies and parses a URL many times over. So this one is short, and compiles the worker's
- * real code, which comes in the environment data.
+ * real code, which comes with its orders.
+ *
+ * Compiling takes 3 ms, and loading V8's code cache a tenth of that. So the first worker to get here makes the
+ * cache, and the others use it.
  */
-import { Buffer } from 'node:buffer';
-import { LAUNCH_KEY, type WorkerSetup } from '../shared/messages.js';
+import { LAUNCH_KEY } from '../shared/messages.js';
 
-declare const WORKER_FUNCTION: string;
-
-let code: Uint8Array | undefined;
-
-/** The environment data for one worker. */
-export function launchData(setup: WorkerSetup): object {
-  code ??= share(Buffer.from(WORKER_FUNCTION, 'base64'));
-  return { setup, code };
+/** The values of `CodeCache.size` that are not sizes. */
+enum Cache {
+  EMPTY = 0,
+  BEING_MADE = -1,
+  TOO_LARGE = -2,
 }
 
-/** So that no worker has a copy of the code besides the text that V8 keeps. */
-function share(bytes: Uint8Array): Uint8Array {
-  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
-  shared.set(bytes);
-  return shared;
-}
+/** The worker that is making the cache may have been ended. */
+const PATIENCE_MS = 10;
 
-// Removing the data keeps it from threads that a task starts.
+// Before Node 20.16 there is no `getBuiltinModule`, which is the quicker way.
 const source = `
-import { createRequire } from 'node:module';
-const require = createRequire(process.execPath);
-const { getEnvironmentData, setEnvironmentData } = require('node:worker_threads');
-const { setup, code } = getEnvironmentData('${LAUNCH_KEY}');
+const require = process.getBuiltinModule ?? (await import('node:module')).createRequire(process.execPath);
+const { parentPort, setEnvironmentData } = require('node:worker_threads');
 setEnvironmentData('${LAUNCH_KEY}', undefined);
-const text = require('node:buffer').Buffer.from(code.buffer).toString();
-await require('node:vm').runInThisContext(text, '@skua/core/worker.js')(require, (url) => import(url), setup);
+
+function compile({ code, cache }) {
+  const text = require('node:buffer').Buffer.from(code).toString();
+  const { Script } = require('node:vm');
+  const filename = '@skua/core/worker.js';
+  if (cache === undefined) return new Script(text, { filename });
+  const { size, bytes } = cache;
+  if (Atomics.compareExchange(size, 0, ${Cache.EMPTY}, ${Cache.BEING_MADE}) !== ${Cache.EMPTY}) {
+    Atomics.wait(size, 0, ${Cache.BEING_MADE}, ${PATIENCE_MS});
+    const length = Atomics.load(size, 0);
+    return new Script(text, { filename, cachedData: length > 0 ? bytes.subarray(0, length) : undefined });
+  }
+  const script = new Script(text, { filename });
+  const made = script.createCachedData();
+  const fits = made.length <= bytes.length;
+  if (fits) bytes.set(made);
+  Atomics.store(size, 0, fits ? made.length : ${Cache.TOO_LARGE});
+  Atomics.notify(size, 0);
+  return script;
+}
+
+const orders = await new Promise((resolve) => parentPort.once('message', resolve));
+if (orders !== undefined) await compile(orders).runInThisContext()(require, (url) => import(url), orders);
 //# sourceURL=@skua/core/bootstrap.js`;
 
 export const BOOTSTRAP_URL = `data:text/javascript;base64,${btoa(source)}`;

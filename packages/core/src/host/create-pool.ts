@@ -1,52 +1,47 @@
 import { availableParallelism } from 'node:os';
+import { skuaError } from '../errors.js';
 import { now } from '../shared/clock.js';
-import { MAX_WORKERS } from '../shared/layout.js';
+import { MAX_WORKERS, REGION_BYTES } from '../shared/layout.js';
 import type { Backend } from '../shared/queues.js';
-import { TraceRing } from '../shared/trace-ring.js';
-import { Engine } from './engine.js';
+import { Launch } from './launch.js';
 import { locateModules } from './module-url.js';
 import { checkOptions, POOL_RULES, type PoolOptions } from './options.js';
-import { WorkerPool } from './pool.js';
 import type { Pool, UntypedTasks } from './pool-interface.js';
-import { Region } from './region.js';
 
 /** Starts workers on a task module, given as a URL, a `file:` string or an absolute path. */
 export type CreatePool = <M = UntypedTasks>(module: URL | string, options?: PoolOptions) => Promise<Pool<M>>;
 
-/** The `createPool` of a backend. */
+/**
+ * The `createPool` of a backend. The rest of the host's code loads while the threads start, so a worker whose task
+ * module imports a backend never loads it.
+ */
 export function poolFactory(backend: Backend): CreatePool {
-  return async <M>(module: URL | string, options: PoolOptions = {}) => {
-    checkOptions(options, POOL_RULES, 'createPool');
+  return async <M>(module: URL | string, given: PoolOptions = {}) => {
+    checkOptions(given, POOL_RULES, 'createPool');
     const createdAt = now();
     const cores = availableParallelism();
-    const { threads = Math.min(cores, MAX_WORKERS), concurrency = 1 } = options;
+    const options = { ...given, threads: given.threads ?? Math.min(cores, MAX_WORKERS) };
     const modules = locateModules(module, options.preload);
-    const region = new Region(backend, threads);
-    const trace = options.trace ? TraceRing.allocate(threads) : undefined;
-    const setup = {
-      ...modules,
-      region: region.buffer,
-      queues: region.queues.shared,
-      backendUrl: backend.workerUrl,
-      eager: options.publish === 'eager',
-      trace,
-      threads,
-      cores,
-      concurrency,
-    };
-    const engine = new Engine(region, setup, { ...options });
+    const buffer = reserveRegion();
+    const launches: Launch[] = [];
     try {
-      await engine.crew.start();
-    } catch (error) {
-      await engine.close({ force: true });
-      throw error;
+      while (launches.length < options.threads) launches.push(new Launch(launches.length, options));
+      const { openPool } = await import('./open-pool.js');
+      const pool = await openPool({ backend, options, modules, buffer, launches, cores, createdAt });
+      return pool as unknown as Pool<M>;
+    } finally {
+      for (const unused of launches) unused.dismiss();
     }
-    return new WorkerPool(
-      backend.name,
-      engine,
-      engine.crew.tasks ?? [],
-      trace,
-      createdAt,
-    ) as unknown as Pool<M>;
   };
+}
+
+/** Before any thread starts, since V8 aborts the process if a thread finds no address space. */
+function reserveRegion(): SharedArrayBuffer {
+  try {
+    return new SharedArrayBuffer(REGION_BYTES);
+  } catch (cause) {
+    const message =
+      'A pool needs 1 GiB of address space, and the system refused it. Close other pools, or raise ulimit -v.';
+    throw skuaError('ERR_SKUA_LIMIT', message, { cause });
+  }
 }

@@ -5,6 +5,7 @@ import { type SkuaError, skuaError } from '../errors.js';
 import { now } from '../shared/clock.js';
 import { Counter, countersOf, HOST_TAG, makeTag } from '../shared/layout.js';
 import type { TaskInfo, WorkerSetup } from '../shared/messages.js';
+import { Launch } from './launch.js';
 import type { PoolOptions } from './options.js';
 import type { Burial } from './recovery.js';
 import type { Region } from './region.js';
@@ -70,11 +71,14 @@ export class Crew implements WorkerEvents {
     return place.earlierTime + (place.worker?.activeTime ?? 0);
   }
 
-  /** Resolves when every worker has loaded the module. */
-  start(): Promise<void> {
+  /** Takes a thread for each place out of `launches`, and resolves when every worker has loaded the module. */
+  start(launches: Launch[]): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#starting = { resolve, reject };
-      for (const index of this.#places.keys()) this.#hire(index);
+      for (const index of this.#places.keys()) {
+        this.#hire(index, launches[0]!);
+        launches.shift();
+      }
     });
   }
 
@@ -113,7 +117,7 @@ export class Crew implements WorkerEvents {
     this.#places[worker.index]!.changedAt = now();
     if (JSON.stringify(tasks) !== JSON.stringify(this.tasks)) {
       const message = `${this.#setup.moduleUrl} no longer exports the tasks that it did when the pool started. Create a new pool.`;
-      worker.failure = { error: skuaError('ERR_SKUA_MODULE_LOAD', message) };
+      worker.fail(skuaError('ERR_SKUA_MODULE_LOAD', message));
       worker.kill();
       return;
     }
@@ -128,7 +132,7 @@ export class Crew implements WorkerEvents {
   failed(worker: WorkerThread, record: number): void {
     const { value } = this.#region.payloads.takeOutcome(record);
     this.#region.payloads.dispose(record);
-    if (worker.state === 'loading') worker.failure ??= { error: value };
+    if (worker.state === 'loading') worker.fail(value);
     else this.#hooks.report(value);
   }
 
@@ -161,7 +165,7 @@ export class Crew implements WorkerEvents {
 
   #replace(index: number): void {
     try {
-      this.#hire(index);
+      this.#hire(index, new Launch(index, this.#options));
     } catch (error) {
       this.#vacate(index, error);
       this.#hooks.report(error);
@@ -174,10 +178,10 @@ export class Crew implements WorkerEvents {
     this.#hooks.vacated(index, error);
   }
 
-  #hire(index: number): void {
+  #hire(index: number, launch: Launch): void {
     const place = this.#places[index]!;
     const tag = makeTag(index, place.incarnations++);
-    const worker = new WorkerThread({ ...this.#setup, tag }, this.#options, this);
+    const worker = new WorkerThread({ ...this.#setup, tag }, launch, this);
     const { port1, port2 } = new MessageChannel();
     this.#region.courier.connect(tag, port1);
     worker.connect(HOST_TAG, port2);

@@ -1,35 +1,30 @@
-import { skuaError } from '../errors.js';
 import { Courier } from '../shared/courier.js';
 import { Inbox, post } from '../shared/inbox.js';
-import { AUDIT_EPOCH, HOST, HOST_TAG, QUEUE_SHAPE, REGION_BYTES, threadBlock } from '../shared/layout.js';
+import { AUDIT_EPOCH, HOST, HOST_TAG, QUEUE_SHAPE, threadBlock } from '../shared/layout.js';
 import { Payloads } from '../shared/payloads.js';
 import { type Backend, type HostQueues, NONE } from '../shared/queues.js';
 import { addressOf, Records } from '../shared/records.js';
 import { Sleep } from '../shared/sleep/sleep.js';
 
-function reserveRegion(): SharedArrayBuffer {
-  try {
-    return new SharedArrayBuffer(REGION_BYTES);
-  } catch (cause) {
-    const message =
-      'A pool needs 1 GiB of address space, and the system refused it. Close other pools, or raise ulimit -v.';
-    throw skuaError('ERR_SKUA_LIMIT', message, { cause });
-  }
-}
-
 /** The host's view of the memory that it shares with its workers. */
 export class Region {
-  readonly buffer = reserveRegion();
-  readonly words = new Int32Array(this.buffer);
-  readonly records = new Records(this.words, HOST_TAG);
-  readonly courier = new Courier(this.words, HOST_TAG);
-  readonly payloads = new Payloads(this.records, this.courier);
-  readonly inbox = new Inbox(this.words, HOST);
+  readonly buffer: SharedArrayBuffer;
+  readonly words: Int32Array;
+  readonly records: Records;
+  readonly courier: Courier;
+  readonly payloads: Payloads;
+  readonly inbox: Inbox;
   readonly threads: number;
   readonly sleep: Sleep;
   readonly queues: HostQueues;
 
-  constructor(backend: Backend, threads: number) {
+  constructor(buffer: SharedArrayBuffer, backend: Backend, threads: number) {
+    this.buffer = buffer;
+    this.words = new Int32Array(buffer);
+    this.records = new Records(this.words, HOST_TAG);
+    this.courier = new Courier(this.words, HOST_TAG);
+    this.payloads = new Payloads(this.records, this.courier);
+    this.inbox = new Inbox(this.words, HOST);
     this.threads = threads;
     this.sleep = new Sleep(this.words, threads);
     this.queues = backend.create({ ...QUEUE_SHAPE, workers: threads });

@@ -1,21 +1,12 @@
 import { clearTimeout, setTimeout } from 'node:timers';
-import { MessageChannel, type MessagePort, setEnvironmentData, Worker } from 'node:worker_threads';
-import { skuaError } from '../errors.js';
+import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
 import { threadOf } from '../shared/layout.js';
-import {
-  LAUNCH_KEY,
-  type TaskInfo,
-  type ToHost,
-  type ToWorker,
-  type WorkerSetup,
-} from '../shared/messages.js';
+import type { TaskInfo, ToHost, ToWorker, WorkerSetup } from '../shared/messages.js';
 import { drainPort } from '../shared/ports.js';
-import { BOOTSTRAP_URL, launchData } from './bootstrap.js';
-import type { PoolOptions } from './options.js';
+import type { Launch } from './launch.js';
 import { outputOf } from './output.js';
+import { workerCode } from './worker-code.js';
 
-/** Room for about 170,000 nested forks. A stack takes memory only as it is used. */
-const STACK_SIZE_MB = 64;
 /** How long a loading worker has to exit by itself. One that takes longer is stuck in the module's own code. */
 const LOADING_GRACE_MS = 5000;
 
@@ -30,37 +21,42 @@ export class WorkerThread {
   readonly tag: number;
   readonly index: number;
   state: 'loading' | 'running' | 'stopping' | 'dead' = 'loading';
-  /** What it threw, or why it was ended. */
-  failure: { readonly error: unknown } | undefined;
   /** The pool has ended it. */
   killed = false;
+  readonly #launch: Launch;
   readonly #worker: Worker;
   readonly #control: MessagePort;
   #activeAtStart = 0;
   #active = 0;
   #termination: NodeJS.Timeout | undefined;
 
-  constructor(setup: WorkerSetup, options: PoolOptions, events: WorkerEvents) {
+  constructor(setup: WorkerSetup, launch: Launch, events: WorkerEvents) {
     this.tag = setup.tag;
     this.index = threadOf(setup.tag);
-    this.#worker = launch(setup, options);
+    this.#launch = launch;
+    this.#worker = launch.worker;
     const { port1, port2 } = new MessageChannel();
     this.#control = port1;
-    this.#worker.postMessage(port2, [port2]);
+    launch.order({ setup, control: port2, ...workerCode(setup.threads) });
     const receive = (message: ToHost) =>
       message.type === 'loaded' ? events.loaded(this, message.tasks) : events.failed(this, message.record);
-    const fail = (error: unknown) => {
-      this.failure ??= { error };
-    };
     port1.on('message', receive).unref();
-    this.#worker.on('error', fail).on('messageerror', fail);
-    this.#worker.on('exit', (code) => {
+    void launch.exited.then((code) => {
       drainPort(port1, receive);
       port1.close();
       clearTimeout(this.#termination);
       events.exited(this, code);
       this.state = 'dead';
     });
+  }
+
+  get failure(): Launch['failure'] {
+    return this.#launch.failure;
+  }
+
+  /** The first cause is the one that counts. */
+  fail(error: unknown): void {
+    this.#launch.failure ??= { error };
   }
 
   /** Milliseconds for which its event loop has been active since it started to take work. */
@@ -105,24 +101,5 @@ export class WorkerThread {
     // Terminating a thread inside Node's module loader can crash the process.
     this.#control.postMessage({ type: 'exit' } satisfies ToWorker);
     this.#termination ??= setTimeout(() => void this.#worker.terminate(), LOADING_GRACE_MS);
-  }
-}
-
-/** The setup goes in the environment data, which leaves `workerData` to the user. */
-function launch(setup: WorkerSetup, { workerData, env, execArgv, resourceLimits }: PoolOptions): Worker {
-  setEnvironmentData(LAUNCH_KEY, launchData(setup));
-  try {
-    return new Worker(new URL(BOOTSTRAP_URL), {
-      name: `skua ${threadOf(setup.tag)}`,
-      workerData,
-      env,
-      execArgv: execArgv && [...execArgv],
-      resourceLimits: { stackSizeMb: STACK_SIZE_MB, ...resourceLimits },
-    });
-  } catch (cause) {
-    const message = `Node refused the workerData, env, execArgv or resourceLimits: ${(cause as Error).message}`;
-    throw skuaError('ERR_SKUA_INVALID_OPTION', message, { cause });
-  } finally {
-    setEnvironmentData(LAUNCH_KEY, undefined as never);
   }
 }

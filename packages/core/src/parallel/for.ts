@@ -4,7 +4,7 @@ import type { Constant } from '../task/constant.js';
 import { join } from '../task/fork-join.js';
 import type { TaskFunction } from '../task/frames.js';
 import { runNested } from '../task/settle.js';
-import { holdsPrivateMemory } from '../values/codec.js';
+import { holdsPrivateMemory } from '../values/deep.js';
 import { checkRange, forkPiece, midpoint, nextGrain, runLoop, widestPiece } from './loop.js';
 
 export function parallelFor(start: number, end: number, fn: TaskFunction, ...args: unknown[]): void {

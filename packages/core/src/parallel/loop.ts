@@ -8,7 +8,7 @@ import { checkForkable, forkOwned } from '../task/fork-join.js';
 import { boundaryOf, hold, stack, type TaskFunction, thread } from '../task/frames.js';
 import { inSection } from '../task/sections.js';
 import { runNested } from '../task/settle.js';
-import { deepFreeze } from '../values/codec.js';
+import { deepFreeze } from '../values/deep.js';
 
 /** How long one piece of a loop should take, in milliseconds: enough to hide its cost, and quick to share. */
 const PIECE_TIME = 0.25;

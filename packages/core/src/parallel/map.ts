@@ -6,7 +6,8 @@ import type { Constant } from '../task/constant.js';
 import { join } from '../task/fork-join.js';
 import { stack, type TaskFunction } from '../task/frames.js';
 import { finishFork } from '../task/settle.js';
-import { copy, vouchFor } from '../values/codec.js';
+import { copy } from '../values/copy.js';
+import { vouchFor } from '../values/properties.js';
 import { forkPiece, nextGrain, runLoop, widestPiece } from './loop.js';
 
 /** The items as something with indexes. */

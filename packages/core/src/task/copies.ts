@@ -1,5 +1,5 @@
 import { nameTask } from '../errors.js';
-import { copy, copyArguments, copyThrown } from '../values/codec.js';
+import { copy, copyArguments, copyThrown } from '../values/copy.js';
 import type { TaskFunction } from './frames.js';
 
 export function copyArgumentsOf(fn: TaskFunction, args: readonly unknown[]): unknown[] {

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers';
 import { inspect } from 'node:util';
 import { isPromise } from 'node:util/types';
 import { skuaError } from '../errors.js';
-import { copyThrown } from '../values/codec.js';
+import { copyThrown } from '../values/copy.js';
 import { copyArgumentsOf, copyResultOf } from './copies.js';
 import type { TaskFunction } from './frames.js';
 import { setNextBeat } from './handles.js';

@@ -1,10 +1,11 @@
 import { Thread, threadBlock, threadOf } from '../shared/layout.js';
-import type { WorkerSetup } from '../shared/messages.js';
+import type { Orders } from '../shared/messages.js';
 
 /** A parameter of the worker's code. In every other copy of Skua, the build makes it `undefined`. */
-declare const WORKER_SETUP: WorkerSetup | undefined;
+declare const WORKER_ORDERS: Orders | undefined;
 
-export const setup = WORKER_SETUP;
+export const orders = WORKER_ORDERS;
+const setup = orders?.setup;
 
 /** The thread's `Thread.BEAT` word. It exists from the start so that V8 can compile in its address. */
 export const beat =

@@ -1,9 +1,8 @@
 // How values cross threads: as `structuredClone` would deliver them, but through shared memory.
 //
-// Each function borrows the thread's idle writer, reader or cloner and gives it back only on success. So a
+// Each function borrows the thread's idle writer or reader and gives it back only on success. So a
 // getter that encodes in turn gets one of its own, and no failure can leave a half-used one behind.
 import type { Bytes } from './bytes.js';
-import { Cloner } from './cloner.js';
 import { standInFor } from './error-parts.js';
 import type { Encoded } from './output.js';
 import { Reader } from './reader.js';
@@ -12,14 +11,11 @@ import * as Tag from './tags.js';
 import { Writer } from './writer.js';
 
 export { Bytes } from './bytes.js';
-export { deepFreeze, holdsPrivateMemory } from './deep.js';
 export { ListEncoder } from './list-encoder.js';
 export type { Encoded } from './output.js';
-export { vouchFor } from './properties.js';
 
 let idleWriter: Writer | undefined;
 let idleReader: Reader | undefined;
-let idleCloner: Cloner | undefined;
 
 function borrowWriter(moved?: readonly object[]): Writer {
   const writer = idleWriter ?? new Writer(false);
@@ -98,34 +94,4 @@ export function decode(
   const value = reader.read(source, offset, byteLength, attachments);
   idleReader = reader;
   return value;
-}
-
-/** What decoding the encoded value would give, or throw, without the bytes. */
-export function copy<T>(value: T): T {
-  if (typeof value === 'number' || typeof value === 'string' || value === undefined) return value;
-  return clone(value, false) as T;
-}
-
-export function copyArguments(args: readonly unknown[]): unknown[] {
-  return clone(args, true) as unknown[];
-}
-
-export function copyThrown(thrown: unknown): unknown {
-  try {
-    return copy(thrown);
-  } catch (failure) {
-    return standInFor(failure);
-  }
-}
-
-function clone(value: unknown, isTuple: boolean): unknown {
-  const cloner = idleCloner ?? new Cloner();
-  idleCloner = undefined;
-  try {
-    const result = isTuple ? cloner.tuple(value as unknown[]) : cloner.root(value);
-    idleCloner = cloner;
-    return result;
-  } catch (error) {
-    throw explain(error, value, isTuple ? 'arguments' : 'value');
-  }
 }

@@ -3,7 +3,8 @@ import { Field } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
 import { Status, statusOf } from '../shared/records.js';
 import { Constant } from '../task/constant.js';
-import { deepFreeze, encodeArguments } from '../values/codec.js';
+import { encodeArguments } from '../values/codec.js';
+import { deepFreeze } from '../values/deep.js';
 import { payloads, records } from './context.js';
 import { idOf, tasks } from './registry.js';
 

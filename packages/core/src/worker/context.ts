@@ -3,15 +3,15 @@ import { Courier } from '../shared/courier.js';
 import { Gate } from '../shared/gate.js';
 import { post } from '../shared/inbox.js';
 import { countersOf, threadBlock, threadOf } from '../shared/layout.js';
-import type { WorkerSetup } from '../shared/messages.js';
+import type { Orders } from '../shared/messages.js';
 import { Payloads } from '../shared/payloads.js';
 import type { Attach } from '../shared/queues.js';
 import { addressOf, Records } from '../shared/records.js';
 import { Sleep } from '../shared/sleep/sleep.js';
 import { TraceRing } from '../shared/trace-ring.js';
-import { setup as given } from '../task/setup.js';
+import { orders } from '../task/setup.js';
 
-export const setup = given as WorkerSetup;
+export const { setup, control } = orders as Orders;
 export const { tag, threads } = setup;
 export const me = threadOf(tag);
 export const block = threadBlock(me);

@@ -8,7 +8,7 @@ import { Slots } from '../shared/slots.js';
 import { forksMade } from '../task/handles.js';
 import { detach, takeTransfers } from '../task/memory.js';
 import type { Scope, TaskContext } from '../task/scheduler.js';
-import { copy, copyThrown } from '../values/codec.js';
+import { copy, copyThrown } from '../values/copy.js';
 import { block, counters, me, payloads, records, setup, sleep, words } from './context.js';
 import { emptyHand } from './in-hand.js';
 import { protectLogs } from './logs.js';
