@@ -26,6 +26,17 @@ const entries = entriesOf(manifest).map((name) => `src/${name}.ts`);
 const together = entries.filter((path) => /\/(index|backend)\.ts$/.test(path));
 const bundles = [together, ...entries.filter((path) => !together.includes(path))];
 
+/**
+ * Bundlers get this twin of an entry that imports on demand, through the `module` condition. They would otherwise
+ * make a second file, and Rollup could not make one file of an application with a top-level `await`.
+ */
+function emitStaticTwin({ isEntry, name, code, dynamicImports }) {
+  if (!isEntry || dynamicImports.length === 0) return;
+  const makeStatic = (text, chunk, index) =>
+    `import * as chunk${index} from "./${chunk}";\n${text.replaceAll(`import("./${chunk}")`, `chunk${index}`)}`;
+  emit(`dist/${name}.static.js`, dynamicImports.reduce(makeStatic, code));
+}
+
 for (const input of bundles) {
   const library = await rolldown({
     ...common,
@@ -44,6 +55,7 @@ for (const input of bundles) {
       chunkFileNames: `chunks/${name}`,
     });
     for (const { fileName, code } of output) emit(`dist/${fileName}`, code);
+    if (format === 'esm') output.forEach(emitStaticTwin);
   }
 }
 

@@ -19,17 +19,21 @@ describe.each([
   async function deployAndRun(files: Record<string, string>) {
     const outdir = scratchFolder();
     onTestFinished(() => rmSync(outdir, { recursive: true }));
-    const { warnings } = await build({
+    const { warnings, metafile } = await build({
       absWorkingDir: project(files).folder,
       entryPoints: Object.keys(files),
       bundle: true,
       minify: true,
+      metafile: true,
       platform: 'node',
       format,
       outdir,
       outExtension: { '.js': extension },
     });
     expect(warnings).toEqual([]);
+    // With one, other bundlers would make a second file.
+    const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
+    expect(imports.filter(({ kind }) => kind === 'dynamic-import')).toEqual([]);
     return (await execute(process.execPath, [`app${extension}`], outdir)).stdout.trim();
   }
 

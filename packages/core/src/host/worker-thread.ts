@@ -16,6 +16,9 @@ export interface WorkerEvents {
   exited(worker: WorkerThread, code: number): void;
 }
 
+/** Deno 2.9 has no such method. */
+const activeTimeOf = ({ performance }: Worker) => performance.eventLoopUtilization?.().active ?? 0;
+
 /** One incarnation of a worker. */
 export class WorkerThread {
   readonly tag: number;
@@ -62,7 +65,7 @@ export class WorkerThread {
   /** Milliseconds for which its event loop has been active since it started to take work. */
   get activeTime(): number {
     if (this.state === 'running') {
-      const active = this.#worker.performance.eventLoopUtilization().active - this.#activeAtStart;
+      const active = activeTimeOf(this.#worker) - this.#activeAtStart;
       this.#active = Math.max(this.#active, active);
     }
     return this.#active;
@@ -79,7 +82,7 @@ export class WorkerThread {
 
   start(): void {
     this.state = 'running';
-    this.#activeAtStart = this.#worker.performance.eventLoopUtilization().active;
+    this.#activeAtStart = activeTimeOf(this.#worker);
     this.#control.postMessage({ type: 'start' } satisfies ToWorker);
     this.#worker.unref();
   }
