@@ -14,13 +14,13 @@ interface Tree {
   readonly fanOut: number;
 }
 
-// Literals share a hidden class, which spread copies would not, so code that is warmed on one tree stays compiled.
-const t1 = (maxDepth: number): Tree => ({ seed: 19, branching: 4, maxDepth, chance: 0, fanOut: 0 });
-const t3 = (maxDepth: number): Tree => ({ seed: 42, branching: 2000, maxDepth, chance: 0.124875, fanOut: 8 });
-const TREES = [t1(10), t3(2 ** 30), t1(6), t3(10)];
+const TREES: Tree[] = [
+  { seed: 19, branching: 4, maxDepth: 10, chance: 0, fanOut: 0 },
+  { seed: 42, branching: 2000, maxDepth: 2 ** 30, chance: 0.124875, fanOut: 8 },
+];
 
-/** The trees by number. The tops are their first levels, for warming up. */
-export const TREE = { t1: 0, t3: 1, t1Top: 2, t3Top: 3 };
+/** The trees by number. */
+export const TREE = { t1: 0, t3: 1 };
 
 const MAX_GEOMETRIC_CHILDREN = 100;
 

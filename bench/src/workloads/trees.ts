@@ -137,7 +137,6 @@ function search(
 ): Definition {
   const timed = (count: (tree: number) => unknown) => ({
     run: () => count(TREE[name]),
-    warm: () => count(TREE[`${name}Top`]),
     warmMs: LONG_WARM_MS,
   });
   return {
