@@ -3,8 +3,7 @@
  * bundle, but Node copies and parses a URL many times over. So this one is short, and compiles the worker's
  * real code, which comes with its orders.
  *
- * Compiling takes 3 ms, and loading V8's code cache a tenth of that. So the first worker to get here makes the
- * cache, and the others use it.
+ * Loading V8's code cache is quicker than compiling. So the first worker to get here makes one, and the others use it.
  */
 import { LAUNCH_KEY } from '../shared/messages.js';
 

@@ -30,7 +30,7 @@ export function poolFactory(backend: Backend): CreatePool {
       const pool = await openPool({ backend, options, modules, buffer, launches, cores, createdAt });
       return pool as unknown as Pool<M>;
     } finally {
-      for (const unused of launches) unused.dismiss();
+      for (const launch of launches) launch.dismiss();
     }
   };
 }

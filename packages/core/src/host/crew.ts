@@ -71,14 +71,11 @@ export class Crew implements WorkerEvents {
     return place.earlierTime + (place.worker?.activeTime ?? 0);
   }
 
-  /** Takes a thread for each place out of `launches`, and resolves when every worker has loaded the module. */
-  start(launches: Launch[]): Promise<void> {
+  /** Takes a thread for each place, and resolves when every worker has loaded the module. */
+  start(launches: readonly Launch[]): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#starting = { resolve, reject };
-      for (const index of this.#places.keys()) {
-        this.#hire(index, launches[0]!);
-        launches.shift();
-      }
+      for (const [index, launch] of launches.entries()) this.#hire(index, launch);
     });
   }
 

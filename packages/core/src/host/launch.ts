@@ -1,6 +1,5 @@
 /**
- * Starts a worker's thread, which takes Node 20 ms or more. The thread needs nothing of the pool until then, so
- * this file is all that has to be loaded first.
+ * Starts a worker's thread. It needs nothing of the pool until Node has booted it, so the pool can be built meanwhile.
  */
 import { setEnvironmentData, Worker } from 'node:worker_threads';
 import { skuaError } from '../errors.js';
@@ -17,23 +16,26 @@ export class Launch {
   readonly exited: Promise<number>;
   /** What it threw, or why it was ended. */
   failure: { readonly error: unknown } | undefined;
+  #ordered = false;
 
   constructor(index: number, options: PoolOptions) {
-    const fail = (error: unknown) => {
-      this.failure ??= { error };
-    };
-    this.worker = startThread(index, options).on('error', fail).on('messageerror', fail);
+    this.worker = startThread(index, options).on('error', this.fail).on('messageerror', this.fail);
     this.exited = new Promise((resolve) => this.worker.on('exit', resolve));
   }
 
-  /** Once, or else `dismiss`. */
+  /** The first cause is the one that counts. */
+  readonly fail = (error: unknown): void => {
+    this.failure ??= { error };
+  };
+
   order(orders: Orders): void {
     this.worker.postMessage(orders, [orders.control]);
+    this.#ordered = true;
   }
 
-  /** With no orders, the thread ends by itself. */
+  /** Lets the thread end, unless it has had its orders. */
   dismiss(): void {
-    this.worker.postMessage(undefined);
+    if (!this.#ordered) this.worker.postMessage(undefined);
   }
 }
 

@@ -12,8 +12,8 @@ interface Parts {
   readonly options: PoolOptions & { readonly threads: number };
   readonly modules: Modules;
   readonly buffer: SharedArrayBuffer;
-  /** One for each worker, in order. Those that are given orders are taken out. */
-  readonly launches: Launch[];
+  /** One for each worker, in order. */
+  readonly launches: readonly Launch[];
   readonly cores: number;
   readonly createdAt: number;
 }

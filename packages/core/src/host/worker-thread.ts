@@ -57,9 +57,8 @@ export class WorkerThread {
     return this.#launch.failure;
   }
 
-  /** The first cause is the one that counts. */
   fail(error: unknown): void {
-    this.#launch.failure ??= { error };
+    this.#launch.fail(error);
   }
 
   /** Milliseconds for which its event loop has been active since it started to take work. */
