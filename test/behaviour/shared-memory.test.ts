@@ -75,8 +75,9 @@ describe.each(backends)('shared memory on $name', ({ share }) => {
   test('any list of numbers and views arrives as it was, and each view comes back', async () => {
     const pool = await shared();
     const arrives = async (values) => {
-      const expected = outline(...values);
-      expect(await pool.run('outline', values)).toEqual(expected);
+      // The worker goes first, so its marks must show through here.
+      const arrived = await pool.run('outline', values);
+      expect(arrived).toEqual(outline(...values));
       for (const value of values) expect(outline(await pool.tasks.echo(value))).toEqual(outline(value));
     };
     await fc.assert(fc.asyncProperty(numbersAndViews, arrives), { seed: 1, numRuns: 200 });

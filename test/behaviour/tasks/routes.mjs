@@ -1,4 +1,5 @@
 // Every way by which one task can have another run, so that a test can show that they all give the same result.
+import { threadId } from 'node:worker_threads';
 import { fork, join, parallelFind, parallelMap, parallelReduce, sharedArray, spawn } from '@skua/core';
 import { block, latch, raise } from '../../support/latch.mjs';
 import * as self from './routes.mjs';
@@ -81,7 +82,8 @@ export function writeAt(holder, index, value) {
   holder.get('deep')[0].view[index] = value;
 }
 
-const marks = { made: 0 };
+/** No two threads make the same mark. */
+const marks = { made: threadId * 2 ** 16 };
 
 /** What tells numbers and shared views apart. The first to see a buffer marks it, which shows that it is shared. */
 export function outline(...values) {
