@@ -34,6 +34,13 @@ describe.concurrent('the first createPool', () => {
     expect(printed).toBe('before,before,before,before');
   });
 
+  test('reads options that the object inherits', async () => {
+    const printed = await run(`
+      const pool = await createPool(tasks, Object.create({ threads: 3, trace: true }));
+      console.log(pool.threads, Array.isArray(pool.trace().traceEvents));`);
+    expect(printed).toBe('3 true');
+  });
+
   test('rejects with the error of a thread that fails before the pool is built', async () => {
     const printed = await run(`
       const flag = sharedArray(Int32Array, 1);

@@ -20,12 +20,14 @@ export function poolFactory(backend: Backend): CreatePool {
     checkOptions(given, POOL_RULES, 'createPool');
     const createdAt = now();
     const cores = availableParallelism();
-    const options = { ...given, threads: given.threads ?? Math.min(cores, MAX_WORKERS) };
-    const modules = locateModules(module, options.preload);
+    // By name, since a spread leaves out what is inherited.
+    const { threads = Math.min(cores, MAX_WORKERS), concurrency, publish, trace, preload } = given;
+    const options = { ...given, threads, concurrency, publish, trace };
+    const modules = locateModules(module, preload);
     const buffer = reserveRegion();
     const launches: Launch[] = [];
     try {
-      while (launches.length < options.threads) launches.push(new Launch(launches.length, options));
+      while (launches.length < threads) launches.push(new Launch(launches.length, options));
       const { openPool } = await import('./open-pool.js');
       const pool = await openPool({ backend, options, modules, buffer, launches, cores, createdAt });
       return pool as unknown as Pool<M>;
