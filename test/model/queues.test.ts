@@ -53,7 +53,7 @@ const SAB_BUGS: Bug[] = [
   ['positions compared without wrapping', 'deque, a full ring that wraps', /Wrong outcome/, 'sab/src/deque.ts',
     '((Atomics.load(words, this.tailWord) - head) | 0) <= 0', 'Atomics.load(words, this.tailWord) <= head'],
   ['a push that overwrites a full ring', 'ring, full and wrapping', /Wrong outcome/, 'sab/src/ring.ts',
-    'this.mask + 1) | 0', 'this.mask + 2) | 0'],
+    'this.mask + 1 - tail', 'this.mask + 2 - tail'],
   ['a take that ignores the lap', 'ring, two takers', /Wrong outcome/, 'sab/src/ring.ts',
     'if (sequence === (head | mask))', 'if (sequence !== 0 && head !== Atomics.load(words, this.tailWord))'],
   ['a take that gives up behind a slow pusher', 'ring, two pushers', /not linearizable/, 'sab/src/ring.ts',

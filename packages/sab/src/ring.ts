@@ -6,7 +6,7 @@
  * - The sequence number of position p is `p | mask`: it names the lap, whatever the slot, and is never 0, so
  *   zeroed memory is an empty ring.
  * - A taker reads the id and then claims it by compare-and-swap on the head, and never writes the slot.
- *   Pushers learn of free slots from the head, once per lap. That saves an atomic on each side, and a taker
+ *   Pushers learn of free slots from the head, now and then. That saves an atomic on each side, and a taker
  *   that dies leaves nothing behind.
  *
  * As in the original, a pusher that stalls between claiming and publishing holds up the ids behind its own.
@@ -22,11 +22,13 @@ export const NO_CLAIM_WORD = -1;
 const SPINNING_TRIES = 4;
 const NAP_MS = 1;
 const PATIENCE = 1000;
+/** A pusher looks at the head this often. Were it once a lap, V8 would meet that code late, and deoptimise its callers. */
+const LOOKAHEAD = 256;
 
 export class Ring extends End {
   /** Where this thread announces the slot that it is trying to fill. */
   declare private readonly claimWord: number;
-  /** The next position to push at, as last seen, and the first one known to have no free slot. */
+  /** The next position to push at, as last seen, and the first one not known to have a free slot. */
   declare private pushAt: number;
   declare private pushLimit: number;
   /** Whether another thread took since this one's previous take, so that `head` is likely to be stale. */
@@ -139,9 +141,10 @@ export class Ring extends End {
   /** Reads the tail first: if the head is then a whole lap behind it, the ring is full at that moment. */
   private findRoom(): boolean {
     const tail = Atomics.load(this.words, this.tailWord);
-    this.pushLimit = (Atomics.load(this.words, this.headWord) + this.mask + 1) | 0;
+    const room = (Atomics.load(this.words, this.headWord) + this.mask + 1 - tail) | 0;
     this.pushAt = tail;
-    return tail !== this.pushLimit;
+    this.pushLimit = (tail + Math.min(room, LOOKAHEAD)) | 0;
+    return room !== 0;
   }
 
   /**
