@@ -8,6 +8,9 @@ const HINT = 0;
 const recordsOf = (core, words: Int32Array, thread: number) =>
   new core.Records(words, core.makeTag(thread, 0));
 
+/** The scenarios use two records at most. */
+const statesOf = (core) => [1, 2].map((index) => core.addressOf(index) + core.Field.STATE);
+
 /** Makes a queued fork whose SLOT field holds `mark`. */
 function publish(core, records, mark: number): number {
   const id = records.create(core.Kind.FORK, 0, 0, mark);
@@ -31,6 +34,7 @@ function recycling(core): Scenario {
     };
   return {
     preemptions: Infinity,
+    relaxed: statesOf(core),
     threads: {
       owner({ words }, log) {
         const records = recordsOf(core, words, 0);
@@ -54,6 +58,41 @@ function recycling(core): Scenario {
         entries.filter((entry) => !entry.made).sort((a, b) => a.mark - b.mark),
         made,
       );
+    },
+  };
+}
+
+/** The host makes two calls in turn, in one record, and has each result from its inbox. */
+function calling(core): Scenario {
+  const worker =
+    (thread: number) =>
+    ({ words }) => {
+      const records = recordsOf(core, words, thread);
+      const id = Atomics.load(words, HINT);
+      if (id === 0 || !records.claim(id, core.Queue.FORKS)) return;
+      records.set(id, core.Field.INLINE, -records.get(id, core.Field.SLOT));
+      records.finishUnreleased(id);
+      core.post(words, core.HOST, core.addressOf(id));
+    };
+  return {
+    preemptions: Infinity,
+    relaxed: statesOf(core),
+    threads: {
+      host({ words }, log) {
+        const [records, box] = [recordsOf(core, words, core.HOST), new core.Inbox(words, core.HOST)];
+        for (const mark of [1, 2]) {
+          const id = publish(core, records, mark);
+          if (box.take() === 0) return;
+          log([mark, records.get(id, core.Field.INLINE), core.statusOf(records.state(id))]);
+          records.free(id);
+        }
+      },
+      first: worker(0),
+      second: worker(1),
+    },
+    check({ logs }) {
+      for (const [mark, result, status] of logs.host)
+        assert.deepEqual([result, status], [-mark, core.Status.DONE]);
     },
   };
 }
@@ -151,6 +190,7 @@ function inbox(core): Scenario {
 checkCore(
   {
     'a recycled record runs each fork once': recycling,
+    'a posted result is whole': calling,
     'records returned to their home': returning(),
     'death while returning a record': returning('first'),
     'death while allocating': returning('home'),
@@ -164,6 +204,8 @@ checkCore(
     ['a result released by a plain store', 'a recycled record runs each fork once', /Data race/,
       'records.ts', 'Atomics.store(this.words, addressOf(id) + Field.STATE, stateOf(id, Status.DONE, this.tag))',
       'this.words[addressOf(id) + Field.STATE] = stateOf(id, Status.DONE, this.tag)'],
+    ['a result posted by a plain store', 'a posted result is whole', /Data race/,
+      'free-lists.ts', 'Atomics.compareExchange(words, head, expected, block)', '((words[head] = block), expected)'],
     ["a free onto another thread's plain list", 'records returned to their home', /leaked/,
       'free-lists.ts', 'home !== this.#thread', 'false'],
     ['a list push that does not retry', 'records returned to their home', /leaked/,

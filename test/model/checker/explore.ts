@@ -24,6 +24,8 @@ export interface Scenario {
   readonly after?: Record<string, string>;
   /** The threads that may end up waiting for good. For any other, that is a deadlock. */
   readonly mayPark?: readonly string[];
+  /** Words where a plain access stands for a relaxed atomic, which JavaScript lacks. */
+  readonly relaxed?: readonly number[];
   /** Runs alone, at the end of each execution. It throws if something is wrong. */
   readonly check: (outcome: Outcome, memory: Memory) => void;
 }
@@ -79,7 +81,7 @@ export function explore(scenario: Scenario): Coverage {
     } catch (error) {
       fail(`Wrong outcome: ${error.message}`, error);
     }
-    const race = findRace(machine.steps, predecessors);
+    const race = findRace(machine.steps, predecessors, scenario.relaxed);
     if (race) fail(`Data race: nothing orders steps ${race.join(' and ')}.`);
     return 1;
   }

@@ -20,11 +20,13 @@ function isSpeculative(steps: readonly Step[], index: number): boolean {
 
 /**
  * Finds two accesses to one word, one of them a write and one of them plain, that happens-before does not
- * order. Uses vector clocks. `predecessors[thread]` is the thread whose end it starts after, or -1.
+ * order. Uses vector clocks. `predecessors[thread]` is the thread whose end it starts after, or -1. Accesses
+ * to the `relaxed` words may race, but a plain one there orders nothing.
  */
 export function findRace(
   steps: readonly Step[],
   predecessors: readonly number[],
+  relaxed: readonly number[] = [],
 ): [number, number] | undefined {
   // `clocks[a][b]` is the last step of b that happens before a's next one.
   const clocks = predecessors.map(() => predecessors.map(() => -1));
@@ -44,6 +46,7 @@ export function findRace(
     if (!plain && access.op !== 'store' && access.op !== 'wait') acquire(thread, released.get(access.at));
     if (wrote) released.set(access.at, plain ? undefined : clocks[thread]);
 
+    if (relaxed.includes(access.at)) continue;
     const others = earlier.get(access.at) ?? [];
     for (const other of others) {
       const step = steps[other];

@@ -178,9 +178,15 @@ export class Records {
     Atomics.store(this.words, addressOf(id) + Field.STATE, stateOf(id, Status.DONE, this.tag));
   }
 
+  /** For a record that is about to be posted to its owner, which releases the result. */
+  finishUnreleased(id: number): void {
+    this.words[addressOf(id) + Field.STATE] = stateOf(id, Status.DONE, this.tag);
+  }
+
+  /** A plain store will do: FREE hands nothing over, and a claim fails on the state before it too. */
   free(id: number): void {
     const at = addressOf(id);
-    Atomics.store(this.words, at + Field.STATE, ((id >> INDEX_BITS) + 1) & GENERATION_MASK);
+    this.words[at + Field.STATE] = ((id >> INDEX_BITS) + 1) & GENERATION_MASK;
     this.lists.free(at, RECORD_CLASS, threadOf(this.words[at + Field.OWNER]!));
   }
 

@@ -10,13 +10,17 @@ import { turns } from './turns.js';
 const HOST_INBOX = threadBlock(HOST) + Thread.INBOX;
 
 export function sendOutcome(record: number, kind: number, owner: number): void {
+  if ((kind & KIND_MASK) === Kind.CALL) {
+    sendResult(record, kind);
+    return;
+  }
   records.finish(record);
-  if ((kind & KIND_MASK) === Kind.CALL) sendResult(record, kind);
-  else if ((kind & KIND_MASK) === Kind.FORK) sleep.wakeJoiner(owner);
+  if ((kind & KIND_MASK) === Kind.FORK) sleep.wakeJoiner(owner);
   else reportSpawn(record, owner);
 }
 
 function sendResult(call: number, kind: number): void {
+  records.finishUnreleased(call);
   turns.hostIsBehind = words[HOST_INBOX] !== 0;
   post(words, HOST, addressOf(call));
   const rest = sleep.restOf(HOST);
