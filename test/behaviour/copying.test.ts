@@ -8,6 +8,8 @@ cycle.self = cycle;
 
 const VALUES = [
   -0,
+  -(2 ** 31),
+  2 ** 31,
   Number.NaN,
   2 ** 53,
   1n << 70n,
@@ -69,7 +71,7 @@ describe.each(places)('values between tasks $place', ({ routes, prepare }) => {
   });
 });
 
-describe.each(backends)('values of calls on $name', ({ share }) => {
+describe.each(backends)('values of calls on $name', ({ open, share }) => {
   const shared = share(taskModule('routes'));
 
   describe.each(Object.entries(submissions))('by %s', (_, submit) => {
@@ -89,6 +91,26 @@ describe.each(backends)('values of calls on $name', ({ share }) => {
       );
       await expectIdle(pool);
     });
+  });
+
+  test('keep integers and other numbers apart, in any position', async () => {
+    const pool = await shared();
+    const numbers = [1, -0, 2 ** 31 - 1, 0.5, -(2 ** 31), Number.NaN, 2 ** 31, 0, -1.5, 7];
+    for (let end = 0; end <= numbers.length; end++) {
+      for (const list of [numbers.slice(0, end), numbers.slice(end)])
+        expect(await pool.run('list', list)).toStrictEqual(list);
+    }
+  });
+
+  test('keep their keys when two pools have met the same records in different orders', async () => {
+    const pools = [await shared(), await open(taskModule('routes'))];
+    const records = ['ash', 'birch', 'cedar'].map((key, i) => ({ [key]: i, [`${key} too`]: { key } }));
+    const send = async (pool, record) => {
+      const calls = Array.from({ length: 100 }, () => pool.run('echo', [record]));
+      expect(await Promise.all(calls)).toStrictEqual(new Array(100).fill(record));
+    };
+    for (const record of records) await send(pools[0], record);
+    for (const record of records.toReversed()) await Promise.all(pools.map((pool) => send(pool, record)));
   });
 
   test('are copied when the call is made', async () => {

@@ -12,6 +12,12 @@ const app = project({
   'tasks.cjs': cjsTasks(),
   'main.cjs': cjsMain('tasks.cjs'),
   'early.js': `import 'skua';`,
+  'echo.js': 'export const echo = (value) => value;',
+  'records.js': `
+    import { createPool } from 'skua';
+    const pool = await createPool(new URL('./echo.js', import.meta.url));
+    const calls = Array.from({ length: 3000 }, () => pool.tasks.echo({ id: 7, names: ['', 'skúa bird', '盗賊鴎'] }));
+    console.log(...new Set((await Promise.all(calls)).map((record) => JSON.stringify(record))));`,
   'pool.test.js': `
     import { test } from 'node:test';
     import { createPool } from 'skua';
@@ -46,4 +52,9 @@ describe.concurrent('a pool starts under', () => {
     }
     expect(lines.join('\n')).toMatch(new RegExp(`${PARALLEL}\n.*Completed running`));
   });
+});
+
+test('values arrive whole where Node forbids generating code', async () => {
+  const output = await app.node('--disallow-code-generation-from-strings', 'records.js');
+  expect(output.trim()).toBe('{"id":7,"names":["","skúa bird","盗賊鴎"]}');
 });

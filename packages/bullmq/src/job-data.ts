@@ -15,7 +15,7 @@ import {
 } from '@skua/core/values';
 
 /** Changes whenever this layout or the encoding of values does. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 export interface Request {
   readonly args: string;

@@ -1,6 +1,7 @@
 // Every way a value can travel. They must all agree.
 import {
   Bytes,
+  Codec,
   decode,
   type Encoded,
   encode,
@@ -9,22 +10,31 @@ import {
   ListEncoder,
 } from '../src/values/codec.js';
 import { copy, copyArguments } from '../src/values/copy.js';
+import { ShapeTable } from '../src/values/shape-table.js';
 
 const OFFSET = 24;
 
 /** Goes through shared memory, and then spoils it, to show a result that still refers to it. */
-export function deliver(encoded: Encoded): any {
+export function deliver(encoded: Encoded, read = decode): any {
   const { byteLength, attachments } = encoded;
   const region = new Bytes(new SharedArrayBuffer(OFFSET + byteLength));
   encoded.writeTo(region, OFFSET);
-  const value = decode(region, OFFSET, byteLength, attachments);
+  const value = read(region, OFFSET, byteLength, attachments);
   region.octets.fill(0xaa);
   return value;
+}
+
+/** Two threads' codecs on one table of that many bytes. Sends a value from one to the other. */
+export function tabledRoute(bytes: number) {
+  const words = new Int32Array(new SharedArrayBuffer(bytes));
+  const [from, to] = [new Codec(new ShapeTable(words)), new Codec(new ShapeTable(words))];
+  return (value: unknown) => deliver(from.encode(value), to.decode.bind(to));
 }
 
 export const routes = Object.entries<(value: any) => any>({
   encode: (value) => deliver(encode(value)),
   encodeArguments: (value) => deliver(encodeArguments([1, value]))[1],
+  tabled: tabledRoute(2 ** 21),
   encodeEach: (value) => deliver(encodeEach([0, { a: 1 }, value, 0], 1, 3))[1],
   ListEncoder(value) {
     const list = new ListEncoder();

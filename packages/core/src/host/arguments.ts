@@ -2,7 +2,7 @@ import { isSharedArrayBuffer } from 'node:util/types';
 import type { Payloads } from '../shared/payloads.js';
 import { api } from '../task/api.js';
 import { detach, successorsOf } from '../task/memory.js';
-import { type Encoded, encodeArguments } from '../values/codec.js';
+import type { Encoded } from '../values/codec.js';
 
 export function sharesMemory({ attachments }: Encoded): boolean {
   for (const object of attachments) {
@@ -16,7 +16,7 @@ export function sharesMemory({ attachments }: Encoded): boolean {
 export function writeValues(payloads: Payloads, record: number, args: readonly unknown[]): boolean {
   const transfers = api.takeTransfers(args);
   if (transfers === undefined && payloads.writeViews(record, args)) return true;
-  const encoded = encodeArguments(args, transfers?.moved);
+  const encoded = payloads.codec.encodeArguments(args, transfers?.moved);
   const shared = encoded.attachments.length > 0 && sharesMemory(encoded);
   payloads.writeLent(record, encoded, transfers && successorsOf(transfers.moved));
   if (transfers !== undefined) detach(transfers.copied);

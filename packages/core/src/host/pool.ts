@@ -35,6 +35,8 @@ export class WorkerPool {
   readonly #byName = new Map<string, TaskRef>();
   /** The task of the last `run`, which the next one is likely to name again. */
   #recent: TaskRef | undefined;
+  /** Its name as the caller gave it, which V8 can then compare by address. */
+  #recentName = '';
   readonly #names: string[];
   readonly #rules: ReturnType<typeof callRules>;
   readonly #trace: SharedArrayBuffer | undefined;
@@ -65,7 +67,7 @@ export class WorkerPool {
     try {
       const recent = this.#recent;
       const isUsual =
-        recent !== undefined && recent.name === name && options === undefined && Array.isArray(args);
+        recent !== undefined && this.#recentName === name && options === undefined && Array.isArray(args);
       const task = isUsual && this.#engine.accepts() ? recent : this.#checkRun(name, args, options);
       this.#submit(createCall(task, resolve, reject), args, options);
     } catch (error) {
@@ -151,6 +153,7 @@ export class WorkerPool {
     checkOptions(options, this.#rules.run, 'run', name);
     this.#checkRoom(task);
     this.#recent = task;
+    this.#recentName = name;
     return task;
   }
 

@@ -1,7 +1,7 @@
 /**
  * The layout of a pool's region: one SharedArrayBuffer, addressed in 32-bit words.
  *
- *     pool words | a block per thread | records | heap
+ *     pool words | a block per thread | records | heap | shapes
  *
  * Zeroed memory is a valid empty pool, and a page takes no resident memory until it is touched.
  */
@@ -119,7 +119,9 @@ export const HOMED_RECORDS = 2 ** 20;
 
 export const HEAP_START = RECORDS_START + (MAX_RECORDS + 1) * RECORD_WORDS;
 export const REGION_BYTES = 2 ** 30;
-export const HEAP_WORDS = REGION_BYTES / 4 - HEAP_START;
+/** See values/shape-table.ts. */
+export const SHAPES_START = REGION_BYTES / 4 - 2 ** 19;
+export const HEAP_WORDS = SHAPES_START - HEAP_START;
 
 /** The injector's lanes: one per priority, and one for forks and spawns that left a worker's own queues. */
 export enum Lane {

@@ -1,11 +1,12 @@
 import { skuaError } from '../errors.js';
-import { Bytes, decode, type Encoded, encode, encodeArguments, encodeThrown } from '../values/codec.js';
+import { Bytes, Codec, type Encoded } from '../values/codec.js';
+import { ShapeTable } from '../values/shape-table.js';
 import type { Courier, Loan } from './courier.js';
 import { MAX_BLOCK_BYTES } from './free-lists.js';
-import { Field, INLINE_BYTES } from './layout.js';
+import { Field, INLINE_BYTES, SHAPES_START } from './layout.js';
+import { NumberLists } from './number-lists.js';
 import { RecordTable } from './record-table.js';
 import { addressOf, type Records } from './records.js';
-import { unboxed } from './unboxed.js';
 import { ViewLists } from './view-lists.js';
 
 /**
@@ -15,8 +16,8 @@ import { ViewLists } from './view-lists.js';
 enum Format {
   /** Also the value `undefined`. */
   EMPTY = 0,
+  /** One value, and arguments. See number-lists.ts. */
   NUMBER = 1,
-  /** LENGTH arguments, all numbers. */
   NUMBERS = 2,
   INLINE = 3,
   BLOCK = 4,
@@ -32,7 +33,6 @@ const FAILED = 8;
 const LENT = 16;
 const TICKETS_SHIFT = 5;
 
-const INLINE_NUMBERS = INLINE_BYTES / 8;
 const MAX_PAYLOAD_BYTES = 2 ** 31 - 1;
 const NOTHING: readonly never[] = [];
 
@@ -51,36 +51,33 @@ export interface Outcome {
 export class Payloads {
   /** What the last `read` borrowed. The reader takes it from here. */
   borrowed: Borrowed | undefined;
+  /** For values that go into this pool's records, and nowhere else. */
+  readonly codec: Codec;
   readonly #records: Records;
   readonly #courier: Courier;
   readonly #words: Int32Array;
   readonly #doubles: Float64Array;
   readonly #bytes: Bytes;
+  readonly #numberLists: NumberLists;
   readonly #viewLists: ViewLists;
   readonly #pins = new RecordTable<Loan[]>();
 
   constructor(records: Records, courier: Courier) {
+    this.codec = new Codec(new ShapeTable(records.words.subarray(SHAPES_START)));
     this.#records = records;
     this.#courier = courier;
     this.#words = records.words;
     this.#doubles = new Float64Array(records.words.buffer);
     this.#bytes = new Bytes(records.words.buffer);
+    this.#numberLists = new NumberLists(this.#words, this.#doubles);
     this.#viewLists = new ViewLists(this.#words, this.#doubles);
   }
 
   /** Writes arguments that are all numbers, or says that they are not. */
   writeNumbers(id: number, args: readonly unknown[]): boolean {
-    const count = args.length;
-    if (count > INLINE_NUMBERS) return false;
     const at = addressOf(id);
-    const first = (at + Field.INLINE) >> 1;
-    for (let i = 0; i < count; i++) {
-      const value = args[i];
-      if (typeof value !== 'number') return false;
-      this.#doubles[first + i] = value;
-    }
+    if (!this.#numberLists.write(at, args)) return false;
     this.#words[at + Field.FORMAT] = Format.NUMBERS;
-    this.#words[at + Field.LENGTH] = count;
     return true;
   }
 
@@ -97,7 +94,8 @@ export class Payloads {
   }
 
   writeArguments(id: number, args: readonly unknown[]): void {
-    if (!this.writeNumbers(id, args) && !this.writeViews(id, args)) this.writeLent(id, encodeArguments(args));
+    if (!this.writeNumbers(id, args) && !this.writeViews(id, args))
+      this.writeLent(id, this.codec.encodeArguments(args));
   }
 
   /** Writes a value that any worker may read. `moved` maps its transferred attachments to what they became. */
@@ -129,13 +127,13 @@ export class Payloads {
   ): void {
     const at = addressOf(id);
     if (typeof value === 'number') {
-      this.#doubles[(at + Field.INLINE) >> 1] = value;
+      this.#numberLists.writeOne(at, value);
       this.#words[at + Field.FORMAT] = Format.NUMBER;
     } else if (value !== undefined) {
       const buffers =
         ArrayBuffer.isView(value) && moved === undefined ? this.#viewLists.write(at, [value]) : undefined;
       if (buffers === undefined) {
-        this.writeGiven(id, encode(value, moved), reader, borrowed, moved);
+        this.writeGiven(id, this.codec.encode(value, moved), reader, borrowed, moved);
         return;
       }
       this.#doubles[(at + Field.INLINE) >> 1] = this.#give(buffers[0]!, reader, borrowed, undefined);
@@ -169,7 +167,7 @@ export class Payloads {
     const at = addressOf(id);
     for (const ticket of this.#gifts(at)) this.#courier.revoke(reader, ticket);
     this.#words[at + Field.FORMAT] = Format.EMPTY;
-    this.writeGiven(id, encodeThrown(thrown), reader);
+    this.writeGiven(id, this.codec.encodeThrown(thrown), reader);
     this.#words[at + Field.FORMAT]! |= FAILED;
   }
 
@@ -188,7 +186,7 @@ export class Payloads {
   takeNumber(id: number): number {
     const at = addressOf(id);
     this.#words[at + Field.FORMAT] = Format.EMPTY;
-    return unboxed(this.#doubles[(at + Field.INLINE) >> 1]!);
+    return this.#numberLists.readOne(at);
   }
 
   /** Reads a result and empties the record. One that cannot be read is a failure. */
@@ -214,20 +212,13 @@ export class Payloads {
   read(id: number): unknown {
     const at = addressOf(id);
     const format = this.#words[at + Field.FORMAT]!;
-    const first = (at + Field.INLINE) >> 1;
     switch (format & FORMAT_MASK) {
       case Format.EMPTY:
         return undefined;
       case Format.NUMBER:
-        return unboxed(this.#doubles[first]!);
-      case Format.NUMBERS: {
-        // Starting from a non-number keeps V8 from making an array of doubles, whose integers reach the task boxed.
-        const args: unknown[] = [undefined];
-        const count = this.#words[at + Field.LENGTH]!;
-        if (count === 0) return [];
-        for (let i = 0; i < count; i++) args[i] = unboxed(this.#doubles[first + i]!);
-        return args;
-      }
+        return this.#numberLists.readOne(at);
+      case Format.NUMBERS:
+        return this.#numberLists.read(at);
       case Format.VIEW_LIST:
         return this.#viewLists.read(at, this.#attachments(at, format));
       case Format.VIEW:
@@ -326,10 +317,10 @@ export class Payloads {
     const header = (format >> TICKETS_SHIFT) * 8;
     if ((format & FORMAT_MASK) === Format.BUFFER) {
       const objects = this.#redeemAll(at, format);
-      return decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects);
+      return this.codec.decode(new Bytes(objects.pop() as SharedArrayBuffer), header, length, objects);
     }
     const objects = header === 0 ? NOTHING : this.#attachments(at, format);
-    return decode(this.#bytes, this.#start(at, format) * 4 + header, length, objects);
+    return this.codec.decode(this.#bytes, this.#start(at, format) * 4 + header, length, objects);
   }
 
   /** For a payload in the region. Most that have attachments have one loan. */

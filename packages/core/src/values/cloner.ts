@@ -84,7 +84,10 @@ export class Cloner {
     const elements =
       kind === Kind.ARRAY && depth < RECURSION_DEPTH ? elementsOf(source as unknown[]) : undefined;
     if (elements !== undefined) {
-      return this.#inPlace(this.#clones.add(elements === source ? [...elements] : elements), depth + 1);
+      return this.#inPlace(
+        this.#clones.add(elements === source ? snapshotOf(elements) : elements),
+        depth + 1,
+      );
     }
     const clone = kind === Kind.ERROR ? makeError(headOf(source)) : Kind.emptyContainer(kind);
     this.#clones.add(clone);
@@ -103,7 +106,7 @@ export class Cloner {
   #properties(source: object, clone: Properties, depth: number): void {
     const keys = Object.keys(source);
     const values = valuesOf(source, keys);
-    const assignable = !Array.isArray(source) && shapeToWrite(keys) !== undefined;
+    const assignable = !Array.isArray(source) && shapeToWrite(keys, depth) !== undefined;
     for (let i = 0; i < keys.length; i++) {
       const value = this.#value(values[i], depth);
       if (assignable) clone[keys[i]!] = value;
@@ -134,6 +137,11 @@ export class Cloner {
     );
     this.#optional = wasOptional;
   }
+}
+
+/** Unlike a spread or `slice`, this runs no iterator or constructor of a subclass. */
+function snapshotOf(array: unknown[]): unknown[] {
+  return Array.prototype.toSpliced.call(array, 0, 0);
 }
 
 function empty(container: object): void {

@@ -76,6 +76,11 @@ export class Output implements Encoded {
     this.word(tag | (operand << Tag.BITS));
   }
 
+  counted(tag: number, count: number): void {
+    this.head(tag, Math.min(count, Tag.LONG));
+    if (count >= Tag.LONG) this.word(count);
+  }
+
   copyWords(source: readonly number[]): void {
     this.#reserve(source.length);
     const words = this.#words;
@@ -122,12 +127,19 @@ export class Output implements Encoded {
   }
 
   string(text: string): void {
-    if (this.position > BUNDLING_WORDS && text.length > 2 && text.length < 1 << Tag.BUNDLED_LENGTH_BITS) {
+    const { position } = this;
+    // The scratch buffer always has room for this much.
+    if (position <= BUNDLING_WORDS && text.length <= Tag.SHORT_STRING_LENGTH)
+      this.position = packShort(text, this.#words, position);
+    else this.#longOrLate(text);
+  }
+
+  #longOrLate(text: string): void {
+    if (text.length <= 2) {
+      this.#reserve(2);
+      this.position = packShort(text, this.#words, this.position);
+    } else if (this.position > BUNDLING_WORDS && text.length < 1 << Tag.BUNDLED_LENGTH_BITS) {
       this.#addToBundle(text);
-    } else if (text.length <= Tag.SHORT_STRING_LENGTH) {
-      this.#reserve(1 + Tag.SHORT_STRING_LENGTH / 2);
-      this.#words[this.position] = Tag.SHORT_STRING | (text.length << Tag.BITS);
-      this.position = packShort(text, this.#words, this.position + 1);
     } else {
       const wide = BEYOND_LATIN1.test(text);
       this.word(wide ? Tag.UTF16 : Tag.LATIN1);

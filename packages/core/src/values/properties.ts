@@ -21,9 +21,22 @@ export function vouchFor(array: unknown[]): unknown[] {
   return array;
 }
 
+/** By length, for arrays so short that their keys cost less than their values. */
+const LAST_KEYS = ['', '0', '1', '2', '3', '4', '5', '6', '7'];
+
 /** An array's elements, in itself or in a new array, or `undefined` if it has holes or named properties. */
 export function elementsOf(array: unknown[]): unknown[] | undefined {
-  if (array.length > 8 && plain.has(array)) return array;
+  const { length } = array;
+  if (length >= LAST_KEYS.length) return elementsOfLonger(array);
+  // Indexes come first among the keys.
+  const keys = Object.keys(array);
+  return keys.length === length && (length === 0 || keys[length - 1] === LAST_KEYS[length])
+    ? array
+    : undefined;
+}
+
+function elementsOfLonger(array: unknown[]): unknown[] | undefined {
+  if (plain.has(array)) return array;
   const mayHaveHoles = Array.prototype.includes.call(array, undefined);
   if (array.length >= LONG_ARRAY && !mayHaveHoles && hasOnlyElements(array)) return array;
   // Unlike `Object.keys`, this makes no string for each index.

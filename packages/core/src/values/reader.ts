@@ -7,15 +7,18 @@ import { readDoubles, readIntegers } from './numbers.js';
 import { NO_ATTACHMENTS } from './output.js';
 import { defineField, type Properties } from './properties.js';
 import { compileReading, USES_BEFORE_COMPILING } from './shape-code.js';
+import type { ShapeTable } from './shape-table.js';
 import { type ReadShape, readShape } from './shapes.js';
-import { shortWords, unpackShort } from './short-strings.js';
+import { unpackShort } from './short-strings.js';
 import * as Tag from './tags.js';
 import { cloneBuffer, cloneView, makeView } from './views.js';
 
+const ODDBALLS = [undefined, null, false, true];
 const NO_BYTES = new Bytes(new ArrayBuffer(0));
 
 /** Rebuilds what a `Writer` wrote. */
 export class Reader {
+  readonly #table: ShapeTable | undefined;
   #source = NO_BYTES;
   #words = NO_BYTES.words;
   /** In words. */
@@ -28,6 +31,10 @@ export class Reader {
   readonly #seen = new ObjectList();
   readonly #shapes = new ObjectList();
   #postponed: object[] = [];
+
+  constructor(table: ShapeTable | undefined) {
+    this.#table = table;
+  }
 
   read(source: Bytes, offset: number, byteLength: number, attachments: readonly object[]): unknown {
     this.#source = source;
@@ -46,6 +53,17 @@ export class Reader {
 
   #word(): number {
     return this.#words[this.#position++]!;
+  }
+
+  /** Steps over that many words, and returns the position of the first. */
+  #skip(words: number): number {
+    const start = this.#position;
+    this.#position = start + words;
+    return start;
+  }
+
+  #count(operand: number): number {
+    return operand === Tag.LONG ? this.#word() : operand;
   }
 
   #root(): unknown {
@@ -76,30 +94,24 @@ export class Reader {
   #tagged(head: number): unknown {
     const operand = head >>> Tag.BITS;
     switch (head & Tag.MASK) {
-      case Tag.SHORT_STRING: {
-        const start = this.#position;
-        this.#position += shortWords(operand);
-        return unpackShort(this.#words, start, operand);
-      }
+      case Tag.SHORT_STRING:
+        return unpackShort(this.#words, this.#skip((operand + 3) >> 2), operand, 0);
+      case Tag.SHORT_WIDE_STRING:
+        return unpackShort(this.#words, this.#skip((operand + 1) >> 1), operand, 1);
       case Tag.BUNDLED:
         return this.#bundled(operand);
+      case Tag.TABLED_SHAPE:
       case Tag.KNOWN_SHAPE:
       case Tag.NEW_SHAPE:
         return this.#record(this.#shape(head));
       case Tag.TUPLE:
-        return this.#array(this.#word());
+        return this.#array(this.#count(operand));
       case Tag.ARRAY:
         return this.#isGraph
-          ? this.#elements(this.#seen.add(new Array(this.#word())))
-          : this.#array(this.#word());
-      case Tag.TRUE:
-        return true;
-      case Tag.FALSE:
-        return false;
-      case Tag.NULL:
-        return null;
-      case Tag.UNDEFINED:
-        return undefined;
+          ? this.#elements(this.#seen.add(new Array(this.#count(operand))))
+          : this.#array(this.#count(operand));
+      case Tag.ODDBALL:
+        return ODDBALLS[operand];
       case Tag.LATIN1:
       case Tag.UTF16: {
         const byteLength = this.#word();
@@ -156,18 +168,19 @@ export class Reader {
       case Tag.BOXED:
         return Object(this.value());
       default:
-        throw skuaError('ERR_SKUA_INVALID_ARGUMENT', 'These bytes are not a value that Skua encoded.');
+        return foreign();
     }
   }
 
   /** Fills a container that exists already, so that its contents can refer to it. */
   #contents(head: number, container: object): object {
     switch (head & Tag.MASK) {
+      case Tag.TABLED_SHAPE:
       case Tag.KNOWN_SHAPE:
       case Tag.NEW_SHAPE:
         return this.#fields(this.#shape(head), container as Properties);
       case Tag.ARRAY:
-        (container as unknown[]).length = this.#word();
+        (container as unknown[]).length = this.#count(head >>> Tag.BITS);
         return this.#elements(container as unknown[]);
       case Tag.NUMBERS:
         for (const number of this.#numbers(head >>> Tag.BITS)) (container as unknown[]).push(number);
@@ -179,12 +192,13 @@ export class Reader {
         for (let n = this.#word(); n > 0; n--) defineField(container, this.#string(), this.value(), true);
         break;
       case Tag.MAP:
-        for (let n = this.#word(); n > 0; n -= 2) {
+        for (let n = this.#count(head >>> Tag.BITS); n > 0; n -= 2) {
           (container as Map<unknown, unknown>).set(this.value(), this.value());
         }
         break;
       case Tag.SET:
-        for (let n = this.#word(); n > 0; n--) (container as Set<unknown>).add(this.value());
+        for (let n = this.#count(head >>> Tag.BITS); n > 0; n--)
+          (container as Set<unknown>).add(this.value());
         break;
       case Tag.FIELDS:
         for (let n = this.#word(); n > 0; n--) {
@@ -200,9 +214,9 @@ export class Reader {
 
   #shape(head: number): ReadShape {
     const operand = head >>> Tag.BITS;
+    if ((head & Tag.MASK) === Tag.TABLED_SHAPE) return (this.#table ?? foreign()).shapeAt(operand);
     if ((head & Tag.MASK) === Tag.KNOWN_SHAPE) return this.#shapes.items[operand] as ReadShape;
-    this.#position += operand;
-    return this.#shapes.add(readShape(this.#words, this.#position - operand, operand));
+    return this.#shapes.add(readShape(this.#words, this.#skip(operand), operand));
   }
 
   #record(shape: ReadShape): object {
@@ -237,8 +251,7 @@ export class Reader {
 
   #numbers(width: number): number[] {
     const length = this.#word();
-    const start = this.#position;
-    this.#position += length * width;
+    const start = this.#skip(length * width);
     return (width === 1 ? readIntegers : readDoubles)(this.#source, start, length);
   }
 
@@ -272,13 +285,15 @@ export class Reader {
   /** Steps over a run and returns its byte offset. */
   #run(byteLength: number): number {
     if (byteLength >= Tag.SPAN_BYTES) return this.#span(byteLength);
-    const start = this.#position * 4;
-    this.#position += (byteLength + 3) >> 2;
-    return start;
+    return this.#skip((byteLength + 3) >> 2) * 4;
   }
 
   #span(byteLength: number): number {
     this.#spanStart -= roundUpToEight(byteLength);
     return this.#spanStart;
   }
+}
+
+function foreign(): never {
+  throw skuaError('ERR_SKUA_INVALID_ARGUMENT', 'These bytes are not a value that Skua encoded.');
 }

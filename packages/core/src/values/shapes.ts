@@ -1,6 +1,6 @@
 // A shape is the list of an object's keys. Each thread keeps the shapes that it has met, so that writing one is
 // a copy of words, and reading one is a comparison of words that yields keys V8 has already interned.
-// Messages still spell their shapes out: the caches of two threads need not agree.
+// The caches of two threads need not agree: a message spells its shapes out, or names them in a shared table.
 //
 // In words: a hash, then the keys as JSON in UTF-8, padded with spaces.
 import { Buffer } from 'node:buffer';
@@ -19,16 +19,26 @@ export interface WrittenShape {
   /** The last message that spelled this shape out, and its number there. */
   message: number;
   number: number;
+  /** The last table that was asked for it, and its entry there. */
+  table: number;
+  entry: number;
   uses: number;
   write: WriteFields | undefined;
 }
 
 const written = new Map<string | undefined, WrittenShape[]>();
+/** The last shape met at each of a few depths, which the next record there is likely to have too. */
+const recent: (WrittenShape | undefined)[] = [undefined, undefined, undefined, undefined];
 let writtenCount = 0;
 let misses = 0;
 
 /** `undefined` if the object is better written as a dictionary. */
-export function shapeToWrite(keys: readonly string[]): WrittenShape | undefined {
+export function shapeToWrite(keys: readonly string[], depth: number): WrittenShape | undefined {
+  const guess = recent[depth & 3];
+  return guess !== undefined && sameKeys(guess.keys, keys) ? guess : (recent[depth & 3] = findShape(keys));
+}
+
+function findShape(keys: readonly string[]): WrittenShape | undefined {
   if (keys.length > MAX_KEYS) return undefined;
   const bucket = written.get(keys[0]);
   if (bucket !== undefined) {
@@ -39,7 +49,7 @@ export function shapeToWrite(keys: readonly string[]): WrittenShape | undefined 
 
 function sameKeys(a: readonly string[], b: readonly string[]): boolean {
   if (a.length !== b.length) return false;
-  for (let i = 1; i < a.length; i++) if (a[i] !== b[i]) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
@@ -57,7 +67,16 @@ function admit(keys: readonly string[], bucket: WrittenShape[]): WrittenShape | 
   const words = new Int32Array(1 + Math.ceil(Buffer.byteLength(json) / 4));
   textOf(words).fill(' ').write(json);
   words[0] = words.reduce((hash, word) => Math.imul(hash ^ word ^ (hash >>> 15), 0x9e3779b1), 0);
-  const shape = { keys, words: [...words], message: 0, number: 0, uses: 0, write: undefined };
+  const shape = {
+    keys,
+    words: [...words],
+    message: 0,
+    number: 0,
+    table: 0,
+    entry: 0,
+    uses: 0,
+    write: undefined,
+  };
   written.set(keys[0], [...bucket, shape]);
   writtenCount++;
   return shape;
@@ -92,7 +111,7 @@ export function readShape(words: Int32Array, start: number, size: number): ReadS
   return read[slot];
 }
 
-function parseShape(words: Int32Array): ReadShape {
+export function parseShape(words: Int32Array): ReadShape {
   const keys: string[] = JSON.parse(textOf(words).toString());
   const exemplar = Object.fromEntries(keys.map((key) => [key, null]));
   return { keys: Object.keys(exemplar), words, exemplar, uses: 0, read: undefined };

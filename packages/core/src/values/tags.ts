@@ -2,7 +2,8 @@
 //
 // Each value starts with a head word. An odd head is a 31-bit integer. An even head holds a tag in its low
 // `BITS` bits and a small operand above them. "Run" means a length word, then bytes: in the stream if there
-// are fewer than `SPAN_BYTES`, else in the next span.
+// are fewer than `SPAN_BYTES`, else in the next span. "Counted" means that the operand is a count, or is `LONG`
+// and a word with the count follows.
 //
 // These are plain constants in a file without imports, so that a bundler can inline them.
 
@@ -12,15 +13,22 @@ export const GRAPH = 1;
 
 export const BITS = 6;
 export const MASK = 63;
+export const LONG = 255;
 
+/** Operand: 0 to 3, which gives the four heads after it. */
+export const ODDBALL = 0;
 export const UNDEFINED = 0;
-export const NULL = 2;
-export const FALSE = 4;
-export const TRUE = 6;
+export const NULL = 64;
+export const FALSE = 128;
+export const TRUE = 192;
+/** Operand: the shape's entry in the pool's table. One value per key. */
+export const TABLED_SHAPE = 2;
+/** Operand: the length. Latin-1 characters, four to a word. */
+export const SHORT_STRING = 4;
 /** Two words. */
 export const DOUBLE = 8;
 /** Operand: the length. UTF-16 code units, two to a word. */
-export const SHORT_STRING = 10;
+export const SHORT_WIDE_STRING = 10;
 /** A run. */
 export const LATIN1 = 12;
 /** A run. */
@@ -37,13 +45,13 @@ export const NEW_SHAPE = 22;
 export const KNOWN_SHAPE = 24;
 /** A count word, then keys and values. */
 export const DICTIONARY = 26;
-/** A length word, then the elements. */
+/** Counted. The elements. */
 export const ARRAY = 28;
 /** A length word, a count word, then keys and values: an array with holes or named properties. */
 export const IRREGULAR_ARRAY = 30;
-/** A length word, then keys and values in turn. */
+/** Counted. Keys and values in turn. */
 export const MAP = 32;
-/** A length word, then the members. */
+/** Counted. The members. */
 export const SET = 34;
 /** Operand: the class. Name and message, then `FIELDS` or `LATER`. */
 export const ERROR = 36;
@@ -67,7 +75,7 @@ export const ATTACHED_VIEW = 52;
 export const ATTACHMENT = 54;
 /** A length word, then values that share no objects. Only at the root. */
 export const LIST = 56;
-/** A length word, then values that may share objects. Only at the root. */
+/** Counted. Values that may share objects. Only at the root. */
 export const TUPLE = 58;
 /** Operand: the words per element, 1 for integers or 2 for doubles. A length word, then the elements. */
 export const NUMBERS = 60;

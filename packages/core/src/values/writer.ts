@@ -6,7 +6,8 @@ import { NO_ATTACHMENTS, Output } from './output.js';
 import { elementsOf, type Properties, valuesOf } from './properties.js';
 import { Refusal } from './refusal.js';
 import { compileWriting, USES_BEFORE_COMPILING } from './shape-code.js';
-import { shapeToWrite } from './shapes.js';
+import { NO_ENTRY, type ShapeTable } from './shape-table.js';
+import { shapeToWrite, type WrittenShape } from './shapes.js';
 import * as Tag from './tags.js';
 import { bytesOf, isShared, lengthOf, maxByteLengthOf, typeOf } from './views.js';
 
@@ -17,11 +18,15 @@ interface Postponed {
   readonly optional: boolean;
 }
 
+/** Shapes that are used less often would only fill the table. */
+const USES_BEFORE_TABLING = 16;
+
 let messageCount = 0;
 
 /** Walks values and writes them to its output. */
 export class Writer {
   readonly output: Output;
+  readonly #table: ShapeTable | undefined;
   readonly #seen = new Identities();
   #postponed: Postponed[] = [];
   #optional = false;
@@ -30,7 +35,8 @@ export class Writer {
   #message = 0;
   #shapeCount = 0;
 
-  constructor(snapshots: boolean) {
+  constructor(snapshots: boolean, table?: ShapeTable) {
+    this.#table = table;
     this.output = new Output(snapshots);
   }
 
@@ -99,9 +105,14 @@ export class Writer {
     const { output } = this;
     if (typeof value === 'number') output.number(value);
     else if (typeof value === 'string') output.string(value);
-    else if (value === null) output.word(Tag.NULL);
-    else if (typeof value === 'object') this.#object(value, depth);
     else if (typeof value === 'boolean') output.word(value ? Tag.TRUE : Tag.FALSE);
+    else if (typeof value === 'object' && value !== null) this.#object(value, depth);
+    else this.#rare(value);
+  }
+
+  #rare(value: unknown): void {
+    const { output } = this;
+    if (value === null) output.word(Tag.NULL);
     else if (value === undefined) output.word(Tag.UNDEFINED);
     else if (typeof value === 'bigint') output.bigint(value);
     else throw new Refusal(value);
@@ -115,6 +126,12 @@ export class Writer {
       return;
     }
     const kind = Kind.kindOf(value);
+    if (kind > Kind.ARRAY || depth >= Tag.RECURSION_DEPTH) this.#other(value, kind, depth);
+    else if (kind === Kind.RECORD) this.#record(value, depth + 1);
+    else this.#array(value as unknown[], depth + 1);
+  }
+
+  #other(value: object, kind: number, depth: number): void {
     if (kind > Kind.LAST_CONTAINER) {
       this.#leaf(value, kind);
       return;
@@ -138,12 +155,27 @@ export class Writer {
   #record(record: object, depth: number): void {
     const { output } = this;
     const keys = Object.keys(record);
-    const shape = shapeToWrite(keys);
+    const shape = shapeToWrite(keys, depth);
     if (shape === undefined) {
       output.word(Tag.DICTIONARY);
       this.#entries(record, keys, depth);
       return;
     }
+    const table = this.#table;
+    const entry = table === undefined || shape.uses < USES_BEFORE_TABLING ? NO_ENTRY : table.entryOf(shape);
+    if (entry === NO_ENTRY) this.#spell(shape);
+    else output.head(Tag.TABLED_SHAPE, entry);
+    if (shape.write !== undefined) {
+      shape.write(this, record, depth);
+      return;
+    }
+    if (++shape.uses === USES_BEFORE_COMPILING) shape.write = compileWriting(keys);
+    const values = valuesOf(record, keys);
+    for (let i = 0; i < values.length; i++) this.value(values[i], depth);
+  }
+
+  #spell(shape: WrittenShape): void {
+    const { output } = this;
     if (shape.message === this.#message) {
       output.head(Tag.KNOWN_SHAPE, shape.number);
     } else {
@@ -152,13 +184,6 @@ export class Writer {
       output.head(Tag.NEW_SHAPE, shape.words.length);
       output.copyWords(shape.words);
     }
-    if (shape.write !== undefined) {
-      shape.write(this, record, depth);
-      return;
-    }
-    if (++shape.uses === USES_BEFORE_COMPILING) shape.write = compileWriting(keys);
-    const values = valuesOf(record, keys);
-    for (let i = 0; i < values.length; i++) this.value(values[i], depth);
   }
 
   #array(array: unknown[], depth: number): void {
@@ -177,12 +202,12 @@ export class Writer {
   #sequence(tag: number, values: readonly unknown[], depth: number): void {
     const { output } = this;
     const { length } = values;
-    output.word(tag);
-    output.word(length);
+    output.counted(tag, length);
     for (let i = 0; i < length; i++) {
       const value = values[i];
       // Saves a call, and boxing the number for it.
       if (typeof value === 'number') output.number(value);
+      else if (typeof value === 'string') output.string(value);
       else this.value(value, depth);
     }
   }
