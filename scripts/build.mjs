@@ -8,6 +8,7 @@ import { isAbsolute } from 'node:path';
 import { rolldown } from 'rolldown';
 import { emit, entriesOf } from './dist.mjs';
 import { embedWorker } from './embed-worker.mjs';
+import { withoutFacades } from './rewrite-imports.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const define = { SKUA_VERSION: JSON.stringify(manifest.version) };
@@ -38,6 +39,7 @@ function emitStaticTwin({ isEntry, name, code, dynamicImports }) {
 }
 
 for (const input of bundles) {
+  const startsPools = input === together && existsSync('src/worker.ts');
   const library = await rolldown({
     ...common,
     input,
@@ -54,7 +56,8 @@ for (const input of bundles) {
       entryFileNames: name,
       chunkFileNames: `chunks/${name}`,
     });
-    for (const { fileName, code } of output) emit(`dist/${fileName}`, code);
+    const finish = format === 'esm' && startsPools ? withoutFacades : (code) => code;
+    for (const { fileName, code } of output) emit(`dist/${fileName}`, finish(code));
     if (format === 'esm') output.forEach(emitStaticTwin);
   }
 }

@@ -1,8 +1,7 @@
 // Turns a package's `src/worker.ts` into text that the package carries. So starting a worker needs no file
 // of Skua's, and survives any bundler. Base64 keeps tools that scan or rewrite source away from it.
 import { rolldown } from 'rolldown';
-import { parseAst } from 'rolldown/parseAst';
-import { Visitor } from 'rolldown/utils';
+import { rewriteImports } from './rewrite-imports.mjs';
 
 /** Less for each worker to parse. Compressing would turn `const` into `let`, and function names appear in traces. */
 const minify = { compress: false, mangle: { toplevel: false }, codegen: { removeWhitespace: true } };
@@ -22,22 +21,9 @@ export async function embedWorker(name, options) {
 
 /** A module that imports only from Node, as the function that core's `host/bootstrap.ts` calls. */
 function asFunction(code) {
-  const edits = [];
-  new Visitor({
-    ImportDeclaration({ start, end, specifiers, source }) {
-      const names = specifiers.map(({ imported, local }) => `${imported.name}: ${local.name}`);
-      edits.push([start, end, `const { ${names.join(', ')} } = $require(${source.raw});`]);
-    },
-    ExportNamedDeclaration({ start, end }) {
-      edits.push([start, end, '']);
-    },
-    ImportExpression({ start }) {
-      edits.push([start, start, '$']);
-    },
-  }).visit(parseAst(code));
-  const body = edits.reduceRight(
-    (text, [start, end, next]) => text.slice(0, start) + next + text.slice(end),
-    code,
-  );
+  const body = rewriteImports(code, (replace) => ({
+    ExportNamedDeclaration: ({ start, end }) => replace(start, end, ''),
+    ImportExpression: ({ start }) => replace(start, start, '$'),
+  }));
   return `(async function ($require, $import, WORKER_ORDERS) { 'use strict'; ${body}})\n`;
 }
