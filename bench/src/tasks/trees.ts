@@ -78,17 +78,25 @@ export function uts(
   );
 }
 
-/** Kept out of its callers, where the closure would make V8 allocate for every leaf. */
 function forkBranches(task: (lo: number, hi: number) => number, lo: number, hi: number): Forks {
-  return childEnds(lo, hi).map((end, child, ends) => fork(task, ends[child - 1] ?? lo, end));
+  const forks: Forks = [];
+  let start = lo;
+  for (const end of childEnds(lo, hi)) {
+    forks.push(fork(task, start, end));
+    start = end;
+  }
+  return forks;
 }
 
 export function skewed(lo: number, hi: number): number {
   if (hi - lo === 1) return leaf(lo);
-  if (hi - lo > MAX_CHILDREN) return joinAll(forkBranches(skewed, lo, hi));
-  const forks: Forks = new Array(hi - lo);
-  for (let index = lo; index < hi; index++) forks[index - lo] = fork(skewed, index, index + 1);
-  return joinAll(forks);
+  return hi - lo > MAX_CHILDREN ? joinAll(forkBranches(skewed, lo, hi)) : forkLeaves(lo, hi);
+}
+
+function forkLeaves(lo: number, hi: number): number {
+  if (hi - lo === 1) return leaf(lo);
+  const first = fork(skewed, lo, lo + 1);
+  return (forkLeaves(lo + 1, hi) + join(first)) | 0;
 }
 
 /** Forks wherever a node splits unevenly, and loops over the leaves of a node that is too small to. */
