@@ -4,8 +4,8 @@
 // It also turns each enum member and imported constant into a literal, so that V8 inlines more.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
 import { rolldown } from 'rolldown';
+import { bundlesOf } from './bundles.mjs';
 import { emit, entriesOf } from './dist.mjs';
 import { embedWorker } from './embed-worker.mjs';
 import { withoutFacades } from './rewrite-imports.mjs';
@@ -18,48 +18,39 @@ const common = {
   transform: { target: 'node20', define },
 };
 
-if (existsSync('src/worker.ts')) Object.assign(define, await embedWorker(manifest.name, common));
-define.WORKER_ORDERS = 'undefined';
+const workerConstants = existsSync('src/worker.ts') ? await embedWorker(manifest.name, common) : () => ({});
 
-// Each file costs half a millisecond to load, in every worker too. So entries share none, except for the two of
-// core that have state in common.
-const entries = entriesOf(manifest).map((name) => `src/${name}.ts`);
-const together = entries.filter((path) => /\/(index|backend)\.ts$/.test(path));
-const bundles = [together, ...entries.filter((path) => !together.includes(path))];
+/** Less to parse, with the lines and the names of functions kept for stack traces. */
+const SHORT_NAMES = { compress: false, mangle: { toplevel: false }, codegen: { removeWhitespace: false } };
 
-/**
- * Bundlers get this twin of an entry that imports on demand, through the `module` condition. They would otherwise
- * make a second file, and Rollup could not make one file of an application with a top-level `await`.
- */
-function emitStaticTwin({ isEntry, name, code, dynamicImports }) {
-  if (!isEntry || dynamicImports.length === 0) return;
-  const makeStatic = (text, chunk, index) =>
-    `import * as chunk${index} from "./${chunk}";\n${text.replaceAll(`import("./${chunk}")`, `chunk${index}`)}`;
-  emit(`dist/${name}.static.js`, dynamicImports.reduce(makeStatic, code));
-}
-
-for (const input of bundles) {
-  const startsPools = input === together && existsSync('src/worker.ts');
+for (const { format, extension, folder, startsPools, ...options } of bundlesOf(entriesOf(manifest))) {
+  // Base64 keeps tools that scan or rewrite source away from the worker's code. Plain text loads sooner.
+  const constants = {
+    ...define,
+    ...workerConstants(startsPools ? 'utf8' : 'base64'),
+    WORKER_ORDERS: 'undefined',
+  };
   const library = await rolldown({
     ...common,
-    input,
-    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !id.startsWith('src/'),
+    ...options,
+    transform: { ...common.transform, define: constants },
+    makeAbsoluteExternalsRelative: false,
+    // What a chunk shares with its entry stays in the entry's file.
+    preserveEntrySignatures: folder === 'dist' ? 'allow-extension' : 'strict',
   });
-  for (const [format, extension] of Object.entries({ esm: 'js', cjs: 'cjs' })) {
-    const name = `[name].${extension}`;
-    const { output } = await library.generate({
-      format,
-      strict: true,
-      codeSplitting: { groups: [{ name: 'shared', minShareCount: 2 }] },
-      // Less to parse at start-up. The declarations keep the comments that editors show.
-      comments: { legal: true, annotation: true, jsdoc: false },
-      entryFileNames: name,
-      chunkFileNames: `chunks/${name}`,
-    });
-    const finish = format === 'esm' && startsPools ? withoutFacades : (code) => code;
-    for (const { fileName, code } of output) emit(`dist/${fileName}`, finish(code));
-    if (format === 'esm') output.forEach(emitStaticTwin);
-  }
+  const { output } = await library.generate({
+    format,
+    strict: true,
+    ...(startsPools && { minify: SHORT_NAMES }),
+    // A getter would slow each fork of a CommonJS module.
+    externalLiveBindings: false,
+    // Less to parse at start-up. The declarations keep the comments that editors show.
+    comments: { legal: true, annotation: true, jsdoc: false },
+    entryFileNames: `[name].${extension}`,
+    chunkFileNames: `chunks/[name].${extension}`,
+  });
+  for (const { fileName, code } of output)
+    emit(`${folder}/${fileName}`, startsPools ? withoutFacades(code) : code);
 }
 
 const { status } = spawnSync('tsc', { shell: true, stdio: 'inherit' });

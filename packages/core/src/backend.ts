@@ -1,5 +1,6 @@
 export { skuaError } from './errors.js';
 export { type CreatePool, poolFactory } from './host/create-pool.js';
+export * from './index.js';
 export type {
   Attach,
   Backend,

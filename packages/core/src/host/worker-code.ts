@@ -2,6 +2,7 @@ import { Buffer } from 'node:buffer';
 import type { CodeCache, Orders } from '../shared/messages.js';
 
 declare const WORKER_FUNCTION: string;
+declare const WORKER_ENCODING: BufferEncoding;
 
 /** Several times what V8 needs. Only what it uses takes memory. */
 const CACHE_BYTES = 2 ** 20;
@@ -14,8 +15,8 @@ let cache: CodeCache | undefined;
 export function workerCode(threads: number): Pick<Orders, 'code' | 'cache'> {
   if (code === undefined) {
     const text = WORKER_FUNCTION;
-    code = new SharedArrayBuffer(Buffer.byteLength(text, 'base64'));
-    Buffer.from(code).write(text, 'base64');
+    code = new SharedArrayBuffer(Buffer.byteLength(text, WORKER_ENCODING));
+    Buffer.from(code).write(text, WORKER_ENCODING);
   }
   // Making the cache would only slow a lone worker.
   if (threads > 1 && runsOnNode) {
