@@ -10,6 +10,8 @@ const thrownRoutes = Object.entries<(value: unknown) => any>({
   copyThrown,
 });
 
+const unnest = (value) => (value instanceof Error ? value : unnest(value.next));
+
 function thrownBy(action: () => unknown): any {
   try {
     action();
@@ -30,6 +32,22 @@ describe.each([...routes, ...thrownRoutes])('%s', (_, send) => {
       expect(Object.keys(arrived)).toEqual([]);
     }
     expect(new Error().stack).toContain('values-errors');
+  });
+
+  test('keeps a long message, whether or not the stack repeats it', () => {
+    const long = 'why: 盗 '.repeat(200);
+    const errors = [
+      new Error(long),
+      new DOMException(long, 'AbortError'),
+      Object.assign(new Error(long), { stack: long }),
+      Object.assign(new Error(long), { stack: undefined }),
+      Object.assign(new Error('short'), { message: long }),
+      thrownBy(() => Buffer.from('', long)),
+    ];
+    for (const error of errors) {
+      for (const arrived of [send(error), send(nest(64, error))].map((value) => unnest(value)))
+        expect([arrived.message, arrived.stack]).toEqual([error.message, error.stack]);
+    }
   });
 
   test('keeps the name, cause and fields of a subclass', () => {

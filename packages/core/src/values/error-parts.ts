@@ -2,6 +2,7 @@
 import { types } from 'node:util';
 import { skuaError } from '../errors.js';
 import { defineField } from './properties.js';
+import { SPAN_BYTES } from './tags.js';
 
 /** Absent under `--jitless`. */
 const wasm: Record<string, ErrorConstructor> = Reflect.get(globalThis, 'WebAssembly') ?? {};
@@ -65,6 +66,14 @@ export function forEachField(
       if (enumerable || key !== 'message' || typeof value !== 'string') take(key, value, enumerable);
     } catch {}
   }
+}
+
+/** A stack's text before and after a long message that it repeats, which then need not be sent twice. */
+export function aroundMessage(stack: unknown, message: string): [string, string] | undefined {
+  if (typeof stack !== 'string' || message.length < SPAN_BYTES) return undefined;
+  const start = stack.indexOf(': ') + 2;
+  const end = start + message.length;
+  return stack.slice(start, end) === message ? [stack.slice(0, start), stack.slice(end)] : undefined;
 }
 
 export function makeError({ type, name, message }: ErrorHead): Error {

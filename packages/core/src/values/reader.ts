@@ -201,15 +201,19 @@ export class Reader {
           (container as Set<unknown>).add(this.value());
         break;
       case Tag.FIELDS:
-        for (let n = this.#word(); n > 0; n--) {
-          const enumerable = this.#word() === Tag.TRUE;
-          setErrorField(container, this.#string(), this.value(), enumerable);
-        }
+        for (let n = this.#word(); n > 0; n--) this.#errorField(container as Error);
         break;
       case Tag.LATER:
         this.#postponed.push(container);
     }
     return container;
+  }
+
+  #errorField(error: Error): void {
+    const flag = this.#word();
+    if (flag === Tag.NULL)
+      setErrorField(error, 'stack', this.#string() + error.message + this.#string(), false);
+    else setErrorField(error, this.#string(), this.value(), flag === Tag.TRUE);
   }
 
   #shape(head: number): ReadShape {

@@ -55,7 +55,10 @@ export const MAP = 32;
 export const SET = 34;
 /** Operand: the class. Name and message, then `FIELDS` or `LATER`. */
 export const ERROR = 36;
-/** A count word, then for each field of an error: whether it is enumerable, its key and its value. */
+/**
+ * A count word, then for each field of an error: whether it is enumerable, its key and its value. The first may
+ * instead be `NULL` and two strings: the stack's text before and after the message.
+ */
 export const FIELDS = 38;
 /** Operand: the kind. A container nested too deep for recursion: its contents follow the root value. */
 export const LATER = 40;

@@ -1,4 +1,4 @@
-import { forEachField, headOf } from './error-parts.js';
+import { aroundMessage, forEachField, headOf } from './error-parts.js';
 import { Identities } from './identities.js';
 import * as Kind from './kinds.js';
 import { widthOf } from './numbers.js';
@@ -136,19 +136,19 @@ export class Writer {
       this.#leaf(value, kind);
       return;
     }
-    if (kind === Kind.ERROR) this.#errorHead(value);
+    const message = kind === Kind.ERROR ? this.#errorHead(value) : '';
     if (depth < Tag.RECURSION_DEPTH) {
-      this.#contents(value, kind, depth + 1);
+      this.#contents(value, kind, depth + 1, message);
     } else {
       this.output.head(Tag.LATER, kind);
       this.#postponed.push({ container: value, kind, optional: this.#optional });
     }
   }
 
-  #contents(container: object, kind: number, depth: number): void {
+  #contents(container: object, kind: number, depth: number, message = ''): void {
     if (kind === Kind.RECORD) this.#record(container, depth);
     else if (kind === Kind.ARRAY) this.#array(container as unknown[], depth);
-    else if (kind === Kind.ERROR) this.#errorFields(container, depth);
+    else if (kind === Kind.ERROR) this.#errorFields(container, depth, message);
     else this.#sequence(kind === Kind.MAP ? Tag.MAP : Tag.SET, Kind.membersOf(container, kind), depth);
   }
 
@@ -220,14 +220,16 @@ export class Writer {
     }
   }
 
-  #errorHead(error: object): void {
+  /** Returns the message. */
+  #errorHead(error: object): string {
     const { type, name, message } = headOf(error);
     this.output.head(Tag.ERROR, type);
     this.output.string(name);
     this.output.string(message);
+    return message;
   }
 
-  #errorFields(error: object, depth: number): void {
+  #errorFields(error: object, depth: number, message: string): void {
     const { output } = this;
     output.word(Tag.FIELDS);
     const countPosition = output.position;
@@ -236,7 +238,14 @@ export class Writer {
     const wasOptional = this.#optional;
     this.#optional = true;
     forEachField(error, (key, value, enumerable) => {
+      const around =
+        count === 0 && key === 'stack' && !enumerable ? aroundMessage(value, message) : undefined;
       this.#atomically(value, () => {
+        if (around !== undefined) {
+          output.word(Tag.NULL);
+          for (const text of around) output.string(text);
+          return;
+        }
         output.word(enumerable ? Tag.TRUE : Tag.FALSE);
         output.string(key);
         this.value(value, depth);
