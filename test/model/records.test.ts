@@ -12,9 +12,9 @@ const recordsOf = (core, words: Int32Array, thread: number) =>
 const statesOf = (core) => [1, 2].map((index) => core.addressOf(index) + core.Field.STATE);
 
 /** Makes a queued fork whose SLOT field holds `mark`. */
-function publish(core, records, mark: number): number {
+function publish(core, records, mark: number, enqueue = 'enqueue'): number {
   const id = records.create(core.Kind.FORK, 0, 0, mark);
-  records.enqueue(id, core.Queue.FORKS);
+  records[enqueue](id, core.Queue.FORKS);
   Atomics.store(records.words, HINT, id);
   return id;
 }
@@ -81,7 +81,7 @@ function calling(core): Scenario {
       host({ words }, log) {
         const [records, box] = [recordsOf(core, words, core.HOST), new core.Inbox(words, core.HOST)];
         for (const mark of [1, 2]) {
-          const id = publish(core, records, mark);
+          const id = publish(core, records, mark, 'enqueueUnreleased');
           if (box.take() === 0) return;
           log([mark, records.get(id, core.Field.INLINE), core.statusOf(records.state(id))]);
           records.free(id);

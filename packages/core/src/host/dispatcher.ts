@@ -23,6 +23,7 @@ import { Collector } from './collector.js';
 import { type CallOptions, LANES } from './options.js';
 import type { Region } from './region.js';
 import { Signals } from './signals.js';
+import { StaleIds } from './stale-ids.js';
 
 /** Half of the records, so that calls cannot leave none for their own forks and spawns. */
 const MAX_CALLS = 2_000_000;
@@ -43,6 +44,7 @@ export class Dispatcher {
   completed = 0;
   failed = 0;
   #pinned = 0;
+  readonly #stale = new StaleIds();
   readonly #region: Region;
   readonly #hooks: DispatcherHooks;
   readonly #capacity: number;
@@ -100,12 +102,19 @@ export class Dispatcher {
     this.unsettled++;
     const queue = worker === undefined ? Queue.CALLS : Queue.PINNED + worker;
     if (worker !== undefined) call.turn = ++this.#pinned;
-    records.enqueue(record, queue);
-    this.collector.expect(this.offer(record, queue));
+    if (worker === undefined && !this.#stale.mayName(record)) records.enqueueUnreleased(record, queue);
+    else records.enqueue(record, queue);
+    this.collector.expect(this.#offer(record, queue));
   }
 
-  /** Tells the workers of a queued record. Doing so twice does no harm. Says whether a worker had to be woken. */
-  offer(record: number, queue: number): boolean {
+  /** For a queued record whose id may have been lost. If it was not, no harm is done. */
+  offerAgain(record: number, queue: number): void {
+    this.#stale.add(record);
+    this.#offer(record, queue);
+  }
+
+  /** Tells the workers of a queued record. Says whether a worker had to be woken. */
+  #offer(record: number, queue: number): boolean {
     const { records, queues, sleep } = this.#region;
     const lane = laneOf(records.get(record, Field.KIND));
     if (queue !== Queue.CALLS) return this.#offerTo(queue - Queue.PINNED, lane, record);
@@ -198,6 +207,7 @@ export class Dispatcher {
     const { records, sleep } = this.#region;
     call.cancellation = { reason };
     if (records.withdraw(call.record)) {
+      this.#stale.add(call.record);
       this.finish(call);
     } else {
       records.cancel(call.record, Cancel.REQUESTED);

@@ -86,7 +86,7 @@ export class Recovery {
     for (const id of unsent) dispatcher.finish(dispatcher.callOf(id)!);
     const turnOf = (id: number) => dispatcher.callOf(id)?.turn ?? 0;
     for (const [id, queue] of forgotten.sort(([a], [b]) => turnOf(a) - turnOf(b))) {
-      if (statusOf(records.state(id)) === Status.QUEUED) dispatcher.offer(id, queue);
+      if (statusOf(records.state(id)) === Status.QUEUED) dispatcher.offerAgain(id, queue);
     }
     let toldCaller = false;
     for (const id of running) {

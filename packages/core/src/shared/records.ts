@@ -161,6 +161,11 @@ export class Records {
     Atomics.store(this.words, addressOf(id) + Field.STATE, stateOf(id, Status.QUEUED, queue));
   }
 
+  /** For a record that no stale id can claim, so that the queue which carries its id releases it. */
+  enqueueUnreleased(id: number, queue: number): void {
+    this.words[addressOf(id) + Field.STATE] = stateOf(id, Status.QUEUED, queue);
+  }
+
   claim(id: number, queue: number): boolean {
     const queued = stateOf(id, Status.QUEUED, queue);
     const running = stateOf(id, Status.RUNNING, this.tag);
