@@ -28,7 +28,8 @@ const settled = Promise.resolve();
 export interface Receiver {
   readonly calls: { readonly size: number };
   readonly unsettled: number;
-  receive(record: number): void;
+  /** True if the record held just a number. */
+  receive(record: number): boolean;
   progressed(): void;
   flushBacklog(): void;
 }
@@ -160,13 +161,11 @@ export class Collector {
   }
 
   #readBatch(): void {
-    const { inbox, records, payloads } = this.#region;
+    const { inbox, records } = this.#region;
     for (let count = 0, decoded = 0; count < BATCH; count++) {
       const at = inbox.take();
       if (at === 0) break;
-      const record = records.idAt(at);
-      const isNumber = payloads.holdsNumber(record);
-      this.#receiver.receive(record);
+      const isNumber = this.#receiver.receive(records.idAt(at));
       // Large results take long to decode.
       if (!isNumber && ++decoded % DECODES_PER_CLOCK === 0 && now() > this.#yieldAt) break;
     }

@@ -70,9 +70,14 @@ export class Dispatcher {
 
   /** Makes the call's record. `dispatch` or `abandon` must follow. */
   open(call: Call, flags: number, options: CallOptions | undefined): void {
-    const more = options === undefined ? Lane.NORMAL << LANE_SHIFT : applyOptions(call, options);
-    call.record = this.#region.records.create(Kind.CALL | flags | more, call.task.id, NONE, 0);
-    if (call.record === NONE) throw recordLimitError(call.task.name);
+    this.#open(
+      call,
+      flags | (options === undefined ? Lane.NORMAL << LANE_SHIFT : applyOptions(call, options)),
+    );
+  }
+
+  #open(call: Call, flags: number): void {
+    call.record = this.#region.records.create(Kind.CALL | flags, call.task.id, NONE, 0) || noRecord(call);
   }
 
   /** Frees an opened record whose arguments could not be written, and returns the error to throw. */
@@ -81,43 +86,70 @@ export class Dispatcher {
     return nameTask(error, call.task.name, 'arguments');
   }
 
-  submit(call: Call, flags: number, args: readonly unknown[], options: CallOptions | undefined): void {
-    const signal = options?.signal;
-    if (signal !== undefined) signal.throwIfAborted();
+  /** For a call with no options. Without their branches, V8 can inline most of the way to the queue. */
+  submitPlain(call: Call, args: readonly unknown[]): void {
+    this.#open(call, Lane.NORMAL << LANE_SHIFT);
+    this.#write(call, args);
+    this.#admit(call);
+    this.#enqueue(call.record, Lane.NORMAL);
+  }
+
+  submit(call: Call, flags: number, args: readonly unknown[], options: CallOptions): void {
+    const { signal } = options;
+    signal?.throwIfAborted();
     this.open(call, flags, options);
+    this.#write(call, args);
+    if (signal !== undefined) this.#signals.add((call.signal = signal), call);
+    this.dispatch(call, options.worker);
+  }
+
+  #write(call: Call, args: readonly unknown[]): void {
     try {
       const { payloads } = this.#region;
       if (!payloads.writeNumbers(call.record, args)) call.shared = writeValues(payloads, call.record, args);
     } catch (error) {
       throw this.abandon(call, error);
     }
-    if (signal !== undefined) this.#signals.add((call.signal = signal), call);
-    this.dispatch(call, options?.worker);
   }
 
   dispatch(call: Call, worker: number | undefined): void {
-    const { records } = this.#region;
     const { record } = call;
-    records.set(record, Field.SLOT, (call.slot = this.calls.add(call)));
+    this.#admit(call);
+    if (worker === undefined) {
+      this.#enqueue(record, this.#laneOf(record));
+    } else {
+      call.turn = ++this.#pinned;
+      this.#region.records.enqueue(record, Queue.PINNED + worker);
+      this.collector.expect(this.#offerTo(worker, this.#laneOf(record), record));
+    }
+  }
+
+  #admit(call: Call): void {
+    this.#region.records.set(call.record, Field.SLOT, (call.slot = this.calls.add(call)));
     this.unsettled++;
-    const queue = worker === undefined ? Queue.CALLS : Queue.PINNED + worker;
-    if (worker !== undefined) call.turn = ++this.#pinned;
-    if (worker === undefined && !this.#stale.mayName(record)) records.enqueueUnreleased(record, queue);
-    else records.enqueue(record, queue);
-    this.collector.expect(this.#offer(record, queue));
+  }
+
+  #enqueue(record: number, lane: number): void {
+    const { records } = this.#region;
+    if (this.#stale.mayName(record)) records.enqueue(record, Queue.CALLS);
+    else records.enqueueUnreleased(record, Queue.CALLS);
+    this.collector.expect(this.#offer(record, lane));
+  }
+
+  #laneOf(record: number): number {
+    return laneOf(this.#region.records.get(record, Field.KIND));
   }
 
   /** For a queued record whose id may have been lost. If it was not, no harm is done. */
   offerAgain(record: number, queue: number): void {
     this.#stale.add(record);
-    this.#offer(record, queue);
+    if (queue === Queue.CALLS) this.#offer(record, this.#laneOf(record));
+    else this.#offerTo(queue - Queue.PINNED, this.#laneOf(record), record);
   }
 
   /** Tells the workers of a queued record. Says whether a worker had to be woken. */
-  #offer(record: number, queue: number): boolean {
-    const { records, queues, sleep } = this.#region;
-    const lane = laneOf(records.get(record, Field.KIND));
-    if (queue !== Queue.CALLS) return this.#offerTo(queue - Queue.PINNED, lane, record);
+  #offer(record: number, lane: number): boolean {
+    const { queues, sleep } = this.#region;
     const backlog = this.#backlogs[lane]!;
     if (backlog.size > 0 || !queues.injector.push(lane, record)) backlog.push(record);
     return sleep.wakeAny(true);
@@ -151,12 +183,20 @@ export class Dispatcher {
     return call?.record === record ? call : undefined;
   }
 
-  /** Acts on a record from the host's inbox. `progressed` must follow, for one record or many. */
-  receive(record: number): void {
-    const { records } = this.#region;
+  /** Acts on a record from the host's inbox. `progressed` must follow, for one record or many. True if it held just a number. */
+  receive(record: number): boolean {
+    const { records, payloads } = this.#region;
     const kind = records.get(record, Field.KIND) & KIND_MASK;
-    if (kind === Kind.CALL) this.#retire(this.calls.get(records.get(record, Field.SLOT))!);
-    else this.#readNote(record, kind);
+    if (kind !== Kind.CALL) {
+      this.#readNote(record, kind);
+      return false;
+    }
+    const call = this.calls.get(records.get(record, Field.SLOT))!;
+    const isNumber = call.cancellation === undefined && payloads.holdsNumber(record);
+    if (isNumber) this.#settle(call, false, payloads.takeNumber(record));
+    else this.#settleWithOutcome(call);
+    this.#retire(call);
+    return isNumber;
   }
 
   progressed(): void {
@@ -180,25 +220,24 @@ export class Dispatcher {
 
   /** For a call whose work has stopped. */
   finish(call: Call): void {
+    this.#settleWithOutcome(call);
     this.#retire(call);
     this.progressed();
   }
 
   #retire(call: Call): void {
-    const { payloads } = this.#region;
-    const { cancellation, record } = call;
-    if (cancellation !== undefined) this.#settle(call, true, cancellation.reason);
-    else if (payloads.holdsNumber(record)) this.#settle(call, false, payloads.takeNumber(record));
-    else this.#settleWithOutcome(call);
     if (call.timer !== undefined) clearTimeout(call.timer);
-    payloads.dispose(record);
+    this.#region.payloads.dispose(call.record);
     call.record = NONE;
     this.calls.delete(call.slot);
     call.listener?.released();
   }
 
   #settleWithOutcome(call: Call): void {
-    const { failed, value } = this.#region.payloads.takeOutcome(call.record);
+    const { failed, value } =
+      call.cancellation === undefined
+        ? this.#region.payloads.takeOutcome(call.record)
+        : { failed: true, value: call.cancellation.reason };
     this.#settle(call, failed, value);
   }
 
@@ -252,4 +291,8 @@ function applyOptions(call: Call, { timeout = Infinity, priority = 'normal', wor
   if (timeout === Infinity) return bits;
   call.timeout = timeout;
   return bits | Flag.TIMED;
+}
+
+function noRecord({ task }: Call): never {
+  throw recordLimitError(task.name);
 }

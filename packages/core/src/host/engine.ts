@@ -68,8 +68,9 @@ export class Engine {
     });
   }
 
-  accepts(): boolean {
-    return this.closed === undefined && this.dispatcher.hasRoom();
+  /** It is open, has all its workers, and has room for a call. */
+  isReady(): boolean {
+    return this.closed === undefined && this.crew.vacancies === 0 && this.dispatcher.hasRoom();
   }
 
   addJob(job: Job): void {

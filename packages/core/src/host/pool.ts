@@ -68,8 +68,10 @@ export class WorkerPool {
       const recent = this.#recent;
       const isUsual =
         recent !== undefined && this.#recentName === name && options === undefined && Array.isArray(args);
-      const task = isUsual && this.#engine.accepts() ? recent : this.#checkRun(name, args, options);
-      this.#submit(createCall(task, resolve, reject), args, options);
+      const engine = this.#engine;
+      if (isUsual && engine.isReady())
+        engine.dispatcher.submitPlain(createCall(recent, resolve, reject), args);
+      else this.#submit(createCall(this.#checkRun(name, args, options), resolve, reject), args, options);
     } catch (error) {
       reject(error);
     }
@@ -158,7 +160,9 @@ export class WorkerPool {
   }
 
   #submit(call: Call, args: readonly unknown[], options: CallOptions | undefined): void {
-    this.#engine.dispatcher.submit(call, 0, args, options);
+    const { dispatcher } = this.#engine;
+    if (options === undefined) dispatcher.submitPlain(call, args);
+    else dispatcher.submit(call, 0, args, options);
     this.#staff(options?.worker);
   }
 
