@@ -8,7 +8,7 @@ import type { Region } from './region.js';
 
 /** How many records the host reads before their promise callbacks get to run. */
 const BATCH = 256;
-/** How long the host may spin for a result, in milliseconds. */
+/** How long the host may spin for a result, in milliseconds: about the CPU time of parking and being woken. */
 const SPIN_TIME = 0.04;
 const POLLS_PER_CLOCK = 32;
 const DECODES_PER_CLOCK = 8;
@@ -45,7 +45,6 @@ export class Collector {
   #waiting = false;
   #waitingSince = 0;
   readonly #policy = new SpinPolicy(4 * SPIN_TIME);
-  #wokeWorker = false;
   #yieldAt = 0;
   #lookedAt = 0;
   /** A pending `waitAsync` keeps no process alive, so the watchdog's timer does that too. */
@@ -62,9 +61,8 @@ export class Collector {
     this.#hasSpareCore = region.threads < availableParallelism();
   }
 
-  /** A call has been queued. If a worker had to be woken for it, its result is too far off to spin for. */
-  expect(wokeWorker: boolean): void {
-    this.#wokeWorker = wokeWorker;
+  /** A call has been queued. */
+  expect(): void {
     if (this.#state === 'off') {
       this.#state = 'running';
       settled.then(this.#turn);
@@ -149,9 +147,7 @@ export class Collector {
   }
 
   #spin(deadline: number): boolean {
-    const wokeWorker = this.#wokeWorker;
-    this.#wokeWorker = false;
-    if (wokeWorker || !this.#policy.shouldSpin()) return false;
+    if (!this.#policy.shouldSpin()) return false;
     let found = false;
     for (let polls = 1; !found && (polls % POLLS_PER_CLOCK !== 0 || now() < deadline); polls++) {
       found = this.#hasMail();

@@ -15,7 +15,6 @@ import {
   Status,
   statusOf,
 } from '../shared/records.js';
-import { Rest } from '../shared/sleep/sleep.js';
 import { Slots } from '../shared/slots.js';
 import { writeValues } from './arguments.js';
 import type { Call } from './call.js';
@@ -120,7 +119,8 @@ export class Dispatcher {
     } else {
       call.turn = ++this.#pinned;
       this.#region.records.enqueue(record, Queue.PINNED + worker);
-      this.collector.expect(this.#offerTo(worker, this.#laneOf(record), record));
+      this.#offerTo(worker, this.#laneOf(record), record);
+      this.collector.expect();
     }
   }
 
@@ -133,7 +133,8 @@ export class Dispatcher {
     const { records } = this.#region;
     if (this.#stale.mayName(record)) records.enqueue(record, Queue.CALLS);
     else records.enqueueUnreleased(record, Queue.CALLS);
-    this.collector.expect(this.#offer(record, lane));
+    this.#offer(record, lane);
+    this.collector.expect();
   }
 
   #laneOf(record: number): number {
@@ -147,21 +148,18 @@ export class Dispatcher {
     else this.#offerTo(queue - Queue.PINNED, this.#laneOf(record), record);
   }
 
-  /** Tells the workers of a queued record. Says whether a worker had to be woken. */
-  #offer(record: number, lane: number): boolean {
+  /** Tells the workers of a queued record. */
+  #offer(record: number, lane: number): void {
     const { queues, sleep } = this.#region;
     const backlog = this.#backlogs[lane]!;
     if (backlog.size > 0 || !queues.injector.push(lane, record)) backlog.push(record);
-    return sleep.wakeAny(true);
+    sleep.wakeAny(true);
   }
 
-  #offerTo(worker: number, lane: number, record: number): boolean {
-    const wakes = this.#region.sleep.restOf(worker) !== Rest.AWAKE;
-    if (!this.#region.notify(worker, Kind.PINNED | (lane << LANE_SHIFT), record)) {
-      const call = this.callOf(record) as Call;
-      this.cancel(call, recordLimitError(call.task.name));
-    }
-    return wakes;
+  #offerTo(worker: number, lane: number, record: number): void {
+    if (this.#region.notify(worker, Kind.PINNED | (lane << LANE_SHIFT), record)) return;
+    const call = this.callOf(record) as Call;
+    this.cancel(call, recordLimitError(call.task.name));
   }
 
   flushBacklog(): void {

@@ -60,21 +60,20 @@ export class Sleep {
     return Atomics.load(this.#words, sleepWord(thread));
   }
 
-  /** For work that any worker can take; `needsSlot` for a call. Says whether anyone was woken. */
-  wakeAny(needsSlot: boolean): boolean {
-    return this.anyParked() && this.#wakeParked(needsSlot);
+  /** For work that any worker can take; `needsSlot` for a call. */
+  wakeAny(needsSlot: boolean): void {
+    if (this.anyParked()) this.#wakeParked(needsSlot);
   }
 
-  #wakeParked(needsSlot: boolean): boolean {
-    if (Atomics.load(this.#words, SEARCHER) !== 0) return false;
+  #wakeParked(needsSlot: boolean): void {
+    if (Atomics.load(this.#words, SEARCHER) !== 0) return;
     for (let worker = 0; worker < this.#workers; worker++) {
-      if (this.#wakeIf(worker, Rest.IDLE)) return true;
+      if (this.#wakeIf(worker, Rest.IDLE)) return;
     }
     let woken = 0;
     for (let worker = 0; worker < this.#workers && woken < UNSURE_WAKES; worker++) {
       if (this.#wakeIf(worker, needsSlot ? Rest.AWAITING : Rest.FULL)) woken++;
     }
-    return woken > 0;
   }
 
   wakeAll(): void {
