@@ -19,9 +19,9 @@ export async function nodeSuite(
   const thorough = profile.name !== 'quick';
   const scope = { sweep, most: sweep.at(-1)!, thorough, peers: thorough ? PEERS : ['piscina'] };
   const withoutAddon = await import('@skua/native').then(() => undefined, messageOf);
-  const jobs = new Map<string, Job & { cells: PlannedCell[] }>();
+  const jobs = new Map<string, Job & { cells: PlannedCell[]; repeats: number }>();
   for (const [group, definitions] of groups) {
-    for (const { id, alone, mostProcesses, lineup, sequential, busyThreads } of definitions) {
+    for (const { id, alone, repeats = 1, mostProcesses, lineup, sequential, busyThreads } of definitions) {
       const entries = [...(sequential ? on(1, 'sequential') : []), ...lineup(scope)];
       for (const [contender, threads] of entries) {
         const cap = mostProcesses?.(contender);
@@ -33,7 +33,13 @@ export async function nodeSuite(
         });
         const launch =
           withoutAddon && backendOf(contender) === 'native' ? { missing: withoutAddon } : command;
-        const job = jobs.get(key) ?? { contender, cells: [], launch, mostProcesses: cap };
+        const job = jobs.get(key) ?? {
+          contender,
+          cells: [],
+          launch,
+          mostProcesses: cap,
+          repeats: profile.name === 'full' ? repeats : 1,
+        };
         jobs.set(key, job);
         if (job.cells.some(({ workload }) => workload === id)) continue;
         job.cells.push({ workload: id, threads, busyThreads: busyThreads?.(threads) });
@@ -47,7 +53,7 @@ export async function nodeSuite(
       }),
     ),
     contenders,
-    jobs: [...jobs.values()],
+    jobs: [...jobs.values()].flatMap(({ repeats, ...job }) => new Array<Job>(repeats).fill(job)),
     versions: Object.fromEntries(
       ['@skua/core', 'tinybench', ...PEERS].map((name) => [name, installedVersion(name)]),
     ),

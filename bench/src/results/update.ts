@@ -26,7 +26,7 @@ function replaced<Item>(
 /** A cell that an interruption left with fewer than `processes` runs replaces nothing. */
 export function updateResults(earlier: Results, fresh: Results, processes: number): Results {
   const finished = fresh.cells.filter(
-    ({ status, runs }) => fresh.complete || status !== 'ok' || runs.length === processes,
+    ({ status, runs }) => fresh.complete || status !== 'ok' || runs.length >= processes,
   );
   const versions = { ...earlier.environment.versions, ...fresh.environment.versions };
   return {

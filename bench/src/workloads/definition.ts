@@ -26,6 +26,8 @@ export interface Definition extends Omit<Workload, 'group' | 'params'> {
   readonly alone?: boolean;
   /** Caps the profile's processes for a slow cell that no verdict on time rests on. */
   mostProcesses?(contender: string): number | undefined;
+  /** Processes in each round of the full profile, for a cell that is `alone` and gives one sample a process. */
+  readonly repeats?: number;
   sequential?(): Trial | Promise<Trial>;
   /** For every other contender. */
   pooled(stage: Stage): Promise<Trial>;

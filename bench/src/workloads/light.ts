@@ -7,7 +7,9 @@ import { type Definition, on, type Scope } from './definition.js';
 import { burst } from './echo.js';
 
 const IDLE_MS = 200;
-const TRICKLE_CALLS = 200;
+const TRICKLE_CALLS = 500;
+/** Until then V8 is compiling the timers that pace the calls, which takes a fifth of the CPU time. */
+const TRICKLE_WARM_MS = 2500;
 /** Long enough for workers to finish starting, and for the compiler's background threads to rest. */
 const SETTLE_MS = 60;
 const SMALL_MODULE = new URL('../tasks/calls.js', import.meta.url);
@@ -36,6 +38,8 @@ export const workloads: Definition[] = [
     unit: 'start',
     answer: '42',
     lineup,
+    alone: true,
+    repeats: 4,
     async pooled(stage) {
       let withoutWorkers = 0;
       const open = () => stage.caller({ module: SMALL_MODULE });
@@ -89,7 +93,8 @@ export const workloads: Definition[] = [
       await warmWaking(call);
       return {
         timeMs: 0,
-        warm: () => send(25),
+        warmMs: TRICKLE_WARM_MS,
+        warm: () => send(100),
         run: () => send(TRICKLE_CALLS),
         start: latencies.start,
         metrics: (mean) => ({ ...cpuRate(mean), ...latencies.metrics() }),
