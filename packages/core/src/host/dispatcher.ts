@@ -1,7 +1,6 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import { nameTask, recordLimitError, skuaError } from '../errors.js';
 import { now } from '../shared/clock.js';
-import { Fifo } from '../shared/fifo.js';
 import { Field, Lane, Thread } from '../shared/layout.js';
 import { NONE } from '../shared/queues.js';
 import {
@@ -19,10 +18,10 @@ import { Slots } from '../shared/slots.js';
 import { writeValues } from './arguments.js';
 import type { Call } from './call.js';
 import { Collector } from './collector.js';
+import { Lanes } from './lanes.js';
 import { type CallOptions, LANES } from './options.js';
 import type { Region } from './region.js';
 import { Signals } from './signals.js';
-import { StaleIds } from './stale-ids.js';
 
 /** Half of the records, so that calls cannot leave none for their own forks and spawns. */
 const MAX_CALLS = 2_000_000;
@@ -43,19 +42,18 @@ export class Dispatcher {
   completed = 0;
   failed = 0;
   #pinned = 0;
-  readonly #stale = new StaleIds();
+  readonly #lanes: Lanes;
   readonly #region: Region;
   readonly #hooks: DispatcherHooks;
   readonly #capacity: number;
   readonly #signals = new Signals<Call>((call, reason) => this.cancel(call, reason));
-  /** By lane, the calls for which the injector had no room. */
-  readonly #backlogs = [new Fifo<number>(), new Fifo<number>(), new Fifo<number>()];
 
   /** `capacity` is the pool's slots plus its `maxQueue`. */
   constructor(region: Region, capacity: number, hooks: DispatcherHooks) {
     this.#region = region;
     this.#capacity = Math.min(capacity, MAX_CALLS);
     this.#hooks = hooks;
+    this.#lanes = new Lanes(region);
     this.collector = new Collector(region, this);
   }
 
@@ -68,11 +66,8 @@ export class Dispatcher {
   }
 
   /** Makes the call's record. `dispatch` or `abandon` must follow. */
-  open(call: Call, flags: number, options: CallOptions | undefined): void {
-    this.#open(
-      call,
-      flags | (options === undefined ? Lane.NORMAL << LANE_SHIFT : applyOptions(call, options)),
-    );
+  open(call: Call, flags: number, options: CallOptions): void {
+    this.#open(call, flags | applyOptions(call, options));
   }
 
   #open(call: Call, flags: number): void {
@@ -90,7 +85,8 @@ export class Dispatcher {
     this.#open(call, Lane.NORMAL << LANE_SHIFT);
     this.#write(call, args);
     this.#admit(call);
-    this.#enqueue(call.record, Lane.NORMAL);
+    this.#lanes.enqueue(call.record, Lane.NORMAL);
+    this.collector.expect();
   }
 
   submit(call: Call, flags: number, args: readonly unknown[], options: CallOptions): void {
@@ -115,26 +111,18 @@ export class Dispatcher {
     const { record } = call;
     this.#admit(call);
     if (worker === undefined) {
-      this.#enqueue(record, this.#laneOf(record));
+      this.#lanes.enqueue(record, this.#laneOf(record));
     } else {
       call.turn = ++this.#pinned;
       this.#region.records.enqueue(record, Queue.PINNED + worker);
       this.#offerTo(worker, this.#laneOf(record), record);
-      this.collector.expect();
     }
+    this.collector.expect();
   }
 
   #admit(call: Call): void {
     this.#region.records.set(call.record, Field.SLOT, (call.slot = this.calls.add(call)));
     this.unsettled++;
-  }
-
-  #enqueue(record: number, lane: number): void {
-    const { records } = this.#region;
-    if (this.#stale.mayName(record)) records.enqueue(record, Queue.CALLS);
-    else records.enqueueUnreleased(record, Queue.CALLS);
-    this.#offer(record, lane);
-    this.collector.expect();
   }
 
   #laneOf(record: number): number {
@@ -143,17 +131,8 @@ export class Dispatcher {
 
   /** For a queued record whose id may have been lost. If it was not, no harm is done. */
   offerAgain(record: number, queue: number): void {
-    this.#stale.add(record);
-    if (queue === Queue.CALLS) this.#offer(record, this.#laneOf(record));
+    if (queue === Queue.CALLS) this.#lanes.offerAgain(record, this.#laneOf(record));
     else this.#offerTo(queue - Queue.PINNED, this.#laneOf(record), record);
-  }
-
-  /** Tells the workers of a queued record. */
-  #offer(record: number, lane: number): void {
-    const { queues, sleep } = this.#region;
-    const backlog = this.#backlogs[lane]!;
-    if (backlog.size > 0 || !queues.injector.push(lane, record)) backlog.push(record);
-    sleep.wakeAny(true);
   }
 
   #offerTo(worker: number, lane: number, record: number): void {
@@ -163,17 +142,7 @@ export class Dispatcher {
   }
 
   flushBacklog(): void {
-    const { queues, records, sleep } = this.#region;
-    for (let lane = 0; lane < this.#backlogs.length; lane++) {
-      const backlog = this.#backlogs[lane]!;
-      if (backlog.size === 0) continue;
-      for (let record = backlog.shift(); record !== undefined; record = backlog.shift()) {
-        if (statusOf(records.state(record)) !== Status.QUEUED || queues.injector.push(lane, record)) continue;
-        backlog.unshift(record);
-        break;
-      }
-      sleep.wakeAny(true);
-    }
+    this.#lanes.flushBacklog();
   }
 
   callOf(record: number): Call | undefined {
@@ -181,7 +150,10 @@ export class Dispatcher {
     return call?.record === record ? call : undefined;
   }
 
-  /** Acts on a record from the host's inbox. `progressed` must follow, for one record or many. True if it held just a number. */
+  /**
+   * Acts on a record from the host's inbox, and says whether it held just a number. `progressed` must follow, for one
+   * record or many.
+   */
   receive(record: number): boolean {
     const { records, payloads } = this.#region;
     const kind = records.get(record, Field.KIND) & KIND_MASK;
@@ -243,8 +215,7 @@ export class Dispatcher {
     if (call.cancellation !== undefined || call.settled) return;
     const { records, sleep } = this.#region;
     call.cancellation = { reason };
-    if (records.withdraw(call.record)) {
-      this.#stale.add(call.record);
+    if (this.#lanes.withdraw(call.record)) {
       this.finish(call);
     } else {
       records.cancel(call.record, Cancel.REQUESTED);
