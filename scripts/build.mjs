@@ -20,7 +20,7 @@ const common = {
 
 const workerConstants = existsSync('src/worker.ts') ? await embedWorker(manifest.name, common) : () => ({});
 
-/** Less to parse, with the lines and the names of functions kept for stack traces. */
+/** Less to parse. Lines, and the names of functions and public methods, are kept for stack traces. */
 const SHORT_NAMES = { compress: false, mangle: { toplevel: false }, codegen: { removeWhitespace: false } };
 
 for (const { format, extension, folder, startsPools, ...options } of bundlesOf(entriesOf(manifest))) {
