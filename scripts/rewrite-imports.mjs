@@ -21,7 +21,7 @@ export function rewriteImports(code, more = () => ({})) {
 
 /**
  * To import one of its own modules, Node builds a facade that reads every export. `getBuiltinModule`, which came in
- * Node 20.16, skips that, and saves a pool's start more than a millisecond.
+ * Node 20.16, skips that, and saves a pool's start about a millisecond.
  */
 export function withoutFacades(code) {
   const rewritten = rewriteImports(code);

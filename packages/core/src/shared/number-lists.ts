@@ -1,7 +1,7 @@
 /**
  * A few numbers, straight in a record. The inline space has cells of eight bytes, each a 32-bit integer or a double.
- * LENGTH holds their count, and above it a bit for each double. Converting an integer to a double and back would
- * add a tenth to a small call.
+ * LENGTH holds their count, and above it a bit for each double. So an integer is never converted to a double and
+ * back, and reaches its task unboxed.
  */
 import { Field, INLINE_BYTES } from './layout.js';
 

@@ -42,7 +42,7 @@ export function unpackShort(words: Int32Array, start: number, length: number, wi
   return (unpackers[2 * length + wide] ??= makeUnpacker(length, 8 << wide))(words, start);
 }
 
-/** Compiled code passes the characters as arguments, which is a third quicker than through an array. */
+/** Compiled code passes the characters as arguments, which is quicker than through an array. */
 function makeUnpacker(length: number, bits: number): Unpack {
   const mask = 2 ** bits - 1;
   const offsets = Array.from({ length }, (_, i) => i * bits);
